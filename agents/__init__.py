@@ -1,0 +1,1 @@
+"""Agent specs, their prompts, and the CrewAI adapter over the model gateway."""

@@ -1,0 +1,1 @@
+"""The `nexus` command, and the `run_crew` script behind `crewai run`."""

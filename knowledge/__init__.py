@@ -1,0 +1,1 @@
+"""Embedding, Chroma and hybrid search."""

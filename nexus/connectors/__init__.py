@@ -1,0 +1,1 @@
+"""Outside systems. Only the gate's executor imports what writes to them."""

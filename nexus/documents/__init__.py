@@ -1,0 +1,1 @@
+"""Typed records to PDF and Excel."""

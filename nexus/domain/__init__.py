@@ -1,0 +1,1 @@
+"""The trade, as pure functions over immutable records."""

@@ -1,0 +1,1 @@
+"""From a bill of quantities and a price list to a quote."""

@@ -1,0 +1,50 @@
+"""What suppliers sell, and at what price."""
+
+from datetime import date
+from decimal import Decimal
+
+from nexus.domain.record import Number, Record
+
+
+class Item(Record):
+    """A row of a price list. `price` buys `price_per` of `unit`: R2,200 per 100 m."""
+
+    supplier: str = ""
+    code: str
+    description: str
+    group: str = ""
+    """The supplier's product or discount group."""
+    price: Number | None
+    """The list price in `currency`, without VAT. None where the list gives none ("POA")."""
+    currency: str = "ZAR"
+    discounts_pct: tuple[Number, ...] = ()
+    """The chain of discounts that the list itself states. `(0,)` marks a price that is already net."""
+    unit: str
+    """`m`, `each`, `pair`, `kg` or `l`, else the supplier's own word in lower case."""
+    price_per: Number = Decimal(1)
+    pack_size: Number = Decimal(1)
+    """How many of `unit` come in the smallest order."""
+    order_unit: str = ""
+    """What a pack is called: coil, drum, length, box."""
+    priced_on: date | None = None
+    valid_until: date | None = None
+    source: str = ""
+    row: int = 0
+
+
+class PriceList(Record):
+    source: str
+    items: tuple[Item, ...]
+    warnings: tuple[str, ...] = ()
+
+
+class Spec(Record):
+    """What decides an item, in the vocabulary's terms. Numbers are plain decimal text: `2.5`."""
+
+    family: str | None = None
+    attributes: dict[str, str] = {}
+
+
+class Product(Record):
+    item: Item
+    spec: Spec

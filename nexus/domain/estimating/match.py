@@ -1,0 +1,42 @@
+"""What the matcher found for a line."""
+
+from enum import StrEnum
+
+from nexus.domain.estimating.catalogue import Product, Spec
+from nexus.domain.record import Record
+
+
+class Certainty(StrEnum):
+    SURE = "sure"
+    REVIEW = "review"
+    NONE = "none"
+
+
+class Candidate(Record):
+    product: Product
+    conflicts: tuple[str, ...] = ()
+    """How the product contradicts the line. One conflict rules it out."""
+    open_points: tuple[str, ...] = ()
+    """What the product or the line states and the other does not."""
+
+
+class Suggestion(Record):
+    """A model's choice among the candidates. It prices nothing until a person accepts it."""
+
+    supplier: str
+    code: str
+    reason: str
+
+
+class Match(Record):
+    key: str
+    certainty: Certainty
+    reason: str
+    wording: str
+    """The line in full, with its headings and any "ditto" resolved."""
+    fingerprint: str
+    """Equal for lines that ask for the same thing, in any bill. Corrections are remembered under it."""
+    spec: Spec = Spec()
+    candidates: tuple[Candidate, ...] = ()
+    """Best first. A sure match is the first."""
+    suggestion: Suggestion | None = None

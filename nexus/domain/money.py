@@ -1,0 +1,42 @@
+"""Rands and cents, and VAT."""
+
+from datetime import date
+from decimal import ROUND_HALF_UP, Decimal
+
+from pydantic import Field
+
+from nexus.domain.record import Number, Record
+from nexus.errors import BadInput
+
+CENT = Decimal("0.01")
+
+
+def cents(amount: Decimal) -> Decimal:
+    """Round as section 66 of the VAT Act does: half a cent or more goes up."""
+    return amount.quantize(CENT, ROUND_HALF_UP)
+
+
+def rands(amount: Decimal) -> str:
+    """`R 1 234.50`, with no-break spaces."""
+    sign = "-" if amount < 0 else ""
+    return f"{sign}R {abs(cents(amount)):,}".replace(",", " ").replace(" ", "\N{NO-BREAK SPACE}")
+
+
+class VatRate(Record):
+    since: date
+    rate_pct: Number = Field(ge=0, lt=100)
+
+
+class VatTable(Record):
+    rates: tuple[VatRate, ...] = Field(min_length=1)
+
+    def pct_on(self, day: date) -> Decimal:
+        begun = [rate for rate in self.rates if rate.since <= day]
+        if not begun:
+            raise BadInput(f"The VAT table has no rate for {day}. Add one to vat.toml.")
+        return max(begun, key=lambda rate: rate.since).rate_pct
+
+
+def vat_on(net: Decimal, rate_pct: Decimal) -> Decimal:
+    """VAT is taken once, on the total, so that it cannot drift line by line."""
+    return cents(net * rate_pct / 100)

@@ -1,0 +1,44 @@
+"""Failures that a person can act on. Each way in turns them into a message, in one place."""
+
+from pydantic import ValidationError
+
+
+class NexusError(Exception):
+    """Its message names the cause and, where there is one, the cure."""
+
+
+class BadInput(NexusError):
+    """A file, argument or setting cannot be used as it stands."""
+
+
+class TooLarge(BadInput):
+    """An input is past a stated limit."""
+
+
+class NotFound(NexusError):
+    """No such record exists, or it is another tenant's."""
+
+
+class Unauthenticated(NexusError):
+    """The token is missing, unknown or revoked."""
+
+
+class Forbidden(NexusError):
+    """The person's role does not allow this."""
+
+
+class Conflict(NexusError):
+    """The record is not in a state that allows this."""
+
+
+class Unavailable(NexusError):
+    """A passing fault: the same call may work later."""
+
+
+def explain(error: ValidationError) -> str:
+    """Each invalid field and why, without the values, which may be private."""
+    faults = (
+        (".".join(map(str, fault["loc"])), fault["msg"].removeprefix("Value error, "))
+        for fault in error.errors(include_url=False)
+    )
+    return "; ".join(f"{field}: {why}" if field else why for field, why in faults)

@@ -1,0 +1,1 @@
+"""People, the gate, approvals and the audit log."""

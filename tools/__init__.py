@@ -1,0 +1,1 @@
+"""Typed tools, and the one wrapper that every call passes."""
