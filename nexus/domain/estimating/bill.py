@@ -1,6 +1,7 @@
 """A bill of quantities, as the engineer wrote it."""
 
 from enum import StrEnum
+from typing import Literal
 
 from nexus.domain.record import Number, Record
 
@@ -49,6 +50,8 @@ class BillLine(Record):
     """The headings in force, outermost first, as printed. The section is not among them."""
     needs_goods: bool = True
     """False for work that takes nothing from a catalogue, whatever its kind."""
+    scope: Literal["both", "supply", "install"] = "both"
+    """The part of the rate that the line pays for. A bill may give each part a row of its own."""
     allowance: Number | None = None
     """The client's own sum for the whole line, carried unchanged."""
     percent_of: tuple[str, ...] = ()
