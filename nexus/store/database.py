@@ -1,0 +1,58 @@
+"""The SQLite file that every process shares, and its migrations."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from sqlite3 import Connection as SqliteConnection
+
+from sqlalchemy import URL, Connection, Engine, create_engine, event, inspect, text
+
+from nexus.errors import Conflict
+
+MIGRATIONS = Path(__file__).parent / "migrations"
+
+
+def connect(path: Path) -> Engine:
+    # The journal stays in its default mode: before SQLite 3.51.3, WAL has a rare corruption race
+    # between processes.
+    engine = create_engine(
+        URL.create("sqlite", database=str(path)),
+        connect_args={"timeout": 60, "isolation_level": None},
+        max_overflow=-1,
+    )
+
+    @event.listens_for(engine, "connect")
+    def enforce_foreign_keys(connection: SqliteConnection, _: object) -> None:
+        connection.execute("PRAGMA foreign_keys = ON")
+
+    return engine
+
+
+@contextmanager
+def transaction(engine: Engine) -> Iterator[Connection]:
+    """Hold the write lock from the first read, so that what was read still holds at the commit."""
+    with engine.begin() as connection:
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
+        yield connection
+
+
+def migrate(engine: Engine) -> None:
+    """Bring the schema up to date. Alembic is slow to import, so it is loaded only when there is work."""
+    known = sorted(path.name[:4] for path in (MIGRATIONS / "versions").glob("[0-9]*.py"))
+    with engine.connect() as connection:
+        begun = inspect(connection).has_table("alembic_version")
+        current = connection.scalar(text("SELECT version_num FROM alembic_version")) if begun else None
+    if current == known[-1]:
+        return
+    if current is not None and current not in known:
+        raise Conflict("This workspace was written by a newer release. Upgrade BEIE Nexus to open it.")
+
+    from alembic import command
+    from alembic.config import Config
+    from dbos import DBOS
+
+    DBOS.migrate(engine.url.render_as_string())
+    with transaction(engine) as connection:
+        config = Config(attributes={"connection": connection})
+        config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+        command.upgrade(config, "head")

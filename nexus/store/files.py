@@ -1,0 +1,57 @@
+"""Immutable files, stored under their SHA-256."""
+
+import hashlib
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+
+from pydantic import Field
+
+from nexus.domain.record import Record
+from nexus.errors import Conflict
+
+
+class StoredFile(Record):
+    name: str
+    sha256: str = Field(pattern=r"^[0-9a-f]{64}$")
+
+
+def plain_name(name: str) -> str:
+    """A file name that cannot leave its folder or break a header, whatever a caller sent."""
+    last = re.split(r"[/\\]", name)[-1]
+    return re.sub(r'[\x00-\x1f\x7f<>:"|?*]', "_", last)[-80:].strip(" .") or "file"
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """After a crash the file is as it was, or whole: never in part."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with NamedTemporaryFile(dir=path.parent, prefix=".", suffix=".part", delete=False) as draft:
+        draft.write(content)
+        draft.flush()
+        os.fsync(draft.fileno())
+    Path(draft.name).replace(path)
+
+
+@dataclass(frozen=True)
+class FileStore:
+    root: Path
+
+    def put(self, name: str, content: bytes) -> StoredFile:
+        file = StoredFile(name=plain_name(name), sha256=hashlib.sha256(content).hexdigest())
+        write_whole(self.path(file), content)
+        return file
+
+    def path(self, file: StoredFile) -> Path:
+        """The file keeps its name, because readers go by the extension and cite the name."""
+        return self.root / file.sha256 / plain_name(file.name)
+
+    def get(self, file: StoredFile) -> bytes:
+        try:
+            content = self.path(file).read_bytes()
+        except FileNotFoundError as error:
+            raise Conflict(f"The stored file {file.name} is missing.") from error
+        if hashlib.sha256(content).hexdigest() != file.sha256:
+            raise Conflict(f"The stored file {file.name} was altered.")
+        return content

@@ -1,0 +1,250 @@
+"""The schema as the code uses it. A test holds it equal to what the migrations build."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+from sqlalchemy import (
+    JSON,
+    Boolean,
+    Column,
+    DateTime,
+    Dialect,
+    ForeignKey,
+    Index,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+    TypeDecorator,
+    UniqueConstraint,
+)
+
+from nexus.clock import SAST
+
+metadata = MetaData()
+
+
+class Moment(TypeDecorator[datetime]):
+    """Stored in UTC, read in South African time."""
+
+    impl = DateTime
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.astimezone(UTC).replace(tzinfo=None)
+
+    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.replace(tzinfo=UTC).astimezone(SAST)
+
+
+def _required(name: str, kind: Any = Text) -> Column[Any]:
+    return Column(name, kind, nullable=False)
+
+
+def _key(name: str, kind: Any = Text) -> Column[Any]:
+    return Column(name, kind, primary_key=True)
+
+
+def _link(name: str, table: str, *, key: bool = False) -> Column[str]:
+    return Column(name, Text, ForeignKey(f"{table}.id"), nullable=False, primary_key=key)
+
+
+tenants = Table(
+    "tenants",
+    metadata,
+    _key("id"),
+    _required("created_at", Moment),
+    _required("audit_length", Integer),
+    _required("audit_head"),
+)
+
+users = Table(
+    "users",
+    metadata,
+    _key("id"),
+    _link("tenant_id", "tenants"),
+    _required("name"),
+    _required("roles", JSON),
+    Column("token_sha256", Text, unique=True),
+    _required("created_at", Moment),
+    UniqueConstraint("tenant_id", "name"),
+)
+
+audit_log = Table(
+    "audit_log",
+    metadata,
+    _link("tenant_id", "tenants", key=True),
+    _key("position", Integer),
+    _required("entry"),
+    _required("hash"),
+)
+
+runs = Table(
+    "runs",
+    metadata,
+    _key("id"),
+    _link("tenant_id", "tenants"),
+    Column("actor_id", Text, ForeignKey("users.id")),
+    _required("crew"),
+    _required("planner"),
+    _required("dry_run", Boolean),
+    _required("job", JSON),
+    _required("revision", Integer),
+    _required("status"),
+    Column("reason", Text),
+    _required("created_at", Moment),
+    Column("idempotency_key", Text),
+    _required("request_sha256"),
+    UniqueConstraint("tenant_id", "idempotency_key"),
+    Index("runs_by_age", "tenant_id", "created_at"),
+)
+
+workflow_states = Table(
+    "workflow_states",
+    metadata,
+    _link("workflow_id", "runs", key=True),
+    _required("state", JSON),
+)
+
+events = Table(
+    "events",
+    metadata,
+    _key("id", Integer),
+    _link("tenant_id", "tenants"),
+    _link("run_id", "runs"),
+    _required("type"),
+    _required("at", Moment),
+    _required("message"),
+    _required("data", JSON),
+    Index("events_by_run", "run_id", "id"),
+)
+
+spending = Table(
+    "spending",
+    metadata,
+    _key("id", Integer),
+    _link("run_id", "runs"),
+    _required("revision", Integer),
+    _required("model"),
+    _required("tokens", Integer),
+    _required("cost_micro_usd", Integer),
+    Index("spending_by_run", "run_id"),
+)
+
+artifacts = Table(
+    "artifacts",
+    metadata,
+    _link("run_id", "runs", key=True),
+    _key("ref"),
+    _required("sha256"),
+)
+
+task_outputs = Table(
+    "task_outputs",
+    metadata,
+    _link("run_id", "runs", key=True),
+    _key("revision", Integer),
+    _key("task"),
+    _required("output", JSON),
+)
+
+tool_effects = Table(
+    "tool_effects",
+    metadata,
+    _key("idempotency_key"),
+    _link("run_id", "runs"),
+    _required("result", JSON),
+)
+
+memories = Table(
+    "memories",
+    metadata,
+    _key("id", Integer),
+    _link("tenant_id", "tenants"),
+    _required("crew"),
+    _required("text"),
+    _required("at", Moment),
+    Index("memories_by_crew", "tenant_id", "crew", "id"),
+)
+
+proposals = Table(
+    "proposals",
+    metadata,
+    _key("id"),
+    _link("tenant_id", "tenants"),
+    _link("run_id", "runs"),
+    _required("idempotency_key"),
+    _required("action"),
+    _required("arguments", JSON),
+    _required("basis", JSON),
+    _required("rule", JSON),
+    _required("digest"),
+    _required("summary"),
+    _required("created_at", Moment),
+    _required("tier"),
+    _required("deadline", Moment),
+    _required("status"),
+    Column("reason", Text),
+    UniqueConstraint("idempotency_key"),
+    Index("proposals_by_status", "tenant_id", "status"),
+    Index("proposals_by_run", "run_id"),
+)
+
+votes = Table(
+    "votes",
+    metadata,
+    _link("proposal_id", "proposals", key=True),
+    _link("user_id", "users", key=True),
+    _required("digest"),
+    _required("at", Moment),
+)
+
+confirmations = Table(
+    "confirmations",
+    metadata,
+    _link("tenant_id", "tenants", key=True),
+    _key("file"),
+    _required("version"),
+    Column("user_id", Text, ForeignKey("users.id")),
+    _required("at", Moment),
+)
+
+document_numbers = Table(
+    "document_numbers",
+    metadata,
+    _link("tenant_id", "tenants", key=True),
+    _key("series"),
+    _key("number", Integer),
+    _link("run_id", "runs"),
+    Index("document_numbers_by_run", "run_id"),
+)
+
+corrections = Table(
+    "corrections",
+    metadata,
+    _link("tenant_id", "tenants", key=True),
+    _key("fingerprint"),
+    _required("wording"),
+    _required("supplier"),
+    _required("code"),
+    _link("user_id", "users"),
+    _required("at", Moment),
+)
+
+catalogue_items = Table(
+    "catalogue_items",
+    metadata,
+    _link("tenant_id", "tenants", key=True),
+    _key("supplier"),
+    _key("code"),
+    _required("item"),
+    _required("spec"),
+    _required("vocabulary_version"),
+)
+
+catalogue_versions = Table(
+    "catalogue_versions",
+    metadata,
+    _link("tenant_id", "tenants", key=True),
+    _required("version"),
+)
