@@ -1,0 +1,57 @@
+"""What a client may see of a quote. It has no field that could hold a cost, a markup or a supplier."""
+
+from datetime import date, timedelta
+from typing import Any
+
+from nexus.domain.estimating.quote import PricedLine, Quote, Totals
+from nexus.domain.firm import Firm
+from nexus.domain.record import Record
+
+
+class OfferLine(PricedLine):
+    unpriced: bool = False
+
+
+class Offer(Totals):
+    number: str
+    revision: int
+    dated: date
+    firm: Firm
+    client_name: str
+    project: str
+    cover_note: str
+    lines: tuple[OfferLine, ...]
+
+    @property
+    def valid_until(self) -> date:
+        return self.dated + timedelta(days=self.firm.quote_valid_days)
+
+
+def _fields(record: Record, of: type[Record]) -> dict[str, Any]:
+    return {name: getattr(record, name) for name in of.model_fields}
+
+
+def make_offer(
+    quote: Quote,
+    *,
+    number: str,
+    revision: int,
+    dated: date,
+    firm: Firm,
+    client_name: str,
+    project: str,
+    cover_note: str,
+) -> Offer:
+    return Offer(
+        **_fields(quote, of=Totals),
+        number=number,
+        revision=revision,
+        dated=dated,
+        firm=firm,
+        client_name=client_name,
+        project=project or quote.title,
+        cover_note=cover_note,
+        lines=tuple(
+            OfferLine(**_fields(line, of=PricedLine), unpriced=line.gap is not None) for line in quote.lines
+        ),
+    )
