@@ -240,6 +240,11 @@ catalogue_items = Table(
     _required("item"),
     _required("spec"),
     _required("vocabulary_version"),
+    _required("folded_code"),
+    _required("listed_in"),
+    _required("date_stated", Boolean),
+    _required("supplier_stated", Boolean),
+    Index("catalogue_items_by_code", "tenant_id", "folded_code"),
 )
 
 catalogue_versions = Table(
@@ -247,4 +252,5 @@ catalogue_versions = Table(
     metadata,
     _link("tenant_id", "tenants", key=True),
     _required("version"),
+    _required("embedder"),
 )

@@ -48,13 +48,19 @@ def create_tables() -> None:
         sa.Column("item", sa.Text(), nullable=False),
         sa.Column("spec", sa.Text(), nullable=False),
         sa.Column("vocabulary_version", sa.Text(), nullable=False),
+        sa.Column("folded_code", sa.Text(), nullable=False),
+        sa.Column("listed_in", sa.Text(), nullable=False),
+        sa.Column("date_stated", sa.Boolean(), nullable=False),
+        sa.Column("supplier_stated", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(["tenant_id"], ["tenants.id"]),
         sa.PrimaryKeyConstraint("tenant_id", "supplier", "code"),
     )
+    op.create_index("catalogue_items_by_code", "catalogue_items", ["tenant_id", "folded_code"])
     op.create_table(
         "catalogue_versions",
         sa.Column("tenant_id", sa.Text(), nullable=False),
         sa.Column("version", sa.Text(), nullable=False),
+        sa.Column("embedder", sa.Text(), nullable=False),
         sa.ForeignKeyConstraint(["tenant_id"], ["tenants.id"]),
         sa.PrimaryKeyConstraint("tenant_id"),
     )

@@ -1,0 +1,152 @@
+"""The catalogue's rows."""
+
+import hashlib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import Connection, Row, Select, bindparam, delete, insert, select, update
+
+from nexus.domain.estimating.catalogue import Item, Product, Spec
+from nexus.store.tables import catalogue_items, catalogue_versions
+
+_CODES_A_STATEMENT = 500
+_items = catalogue_items.c
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    """An item, and how it came into the catalogue."""
+
+    item: Item
+    listed_in: str
+    """The file that keeps it there. A short update changes an item's price and source, but not this."""
+    date_stated: bool
+    """False where `priced_on` is only the day on which the price was first seen."""
+    supplier_stated: bool
+    """False where the supplier is only named after a file."""
+
+
+@dataclass(frozen=True)
+class Edition:
+    version: str
+    """A digest of the items, so it changes only when they do."""
+    embedder: str
+    """The fingerprint of the model that their vectors were made with."""
+
+
+def fold(code: str) -> str:
+    """A code as it is compared."""
+    return code.strip().casefold()
+
+
+def find_items(connection: Connection, tenant: str, codes: Iterable[str]) -> list[Product]:
+    """Every supplier's products with any of these codes, in any case."""
+    wanted = sorted(set(map(fold, codes)))
+    found: list[Product] = []
+    for start in range(0, len(wanted), _CODES_A_STATEMENT):
+        among = _items.folded_code.in_(wanted[start : start + _CODES_A_STATEMENT])
+        rows = connection.execute(select(_items.item, _items.spec).where(_items.tenant_id == tenant, among))
+        found += map(_product, rows)
+    return sorted(found, key=lambda product: (fold(product.item.code), product.item.supplier))
+
+
+def load_products(connection: Connection, tenant: str) -> list[tuple[Product, str]]:
+    """Each product, with the version of the vocabulary that gave its spec."""
+    rows = connection.execute(_in_order(tenant, "item", "spec", "vocabulary_version")).all()
+    return [(_product(row), row.vocabulary_version) for row in rows]
+
+
+def load_listings(connection: Connection, tenant: str) -> list[Listing]:
+    rows = connection.execute(_in_order(tenant, "item", "listed_in", "date_stated", "supplier_stated")).all()
+    return [Listing(Item.model_validate_json(item), *origin) for item, *origin in rows]
+
+
+def load_edition(connection: Connection, tenant: str) -> Edition | None:
+    columns = catalogue_versions.c
+    row = connection.execute(
+        select(columns.version, columns.embedder).where(columns.tenant_id == tenant)
+    ).first()
+    return Edition(*row) if row else None
+
+
+def remove_items(connection: Connection, tenant: str, items: Sequence[Item]) -> None:
+    if items:
+        connection.execute(
+            delete(catalogue_items).where(
+                _items.tenant_id == tenant,
+                _items.supplier == bindparam("its_supplier"),
+                _items.code == bindparam("its_code"),
+            ),
+            [_identity(item) for item in items],
+        )
+
+
+def add_listings(
+    connection: Connection, tenant: str, listings: Sequence[tuple[Listing, Spec]], vocabulary_version: str
+) -> None:
+    rows = [
+        {
+            "tenant_id": tenant,
+            "supplier": listing.item.supplier,
+            "code": listing.item.code,
+            "folded_code": fold(listing.item.code),
+            "item": listing.item.model_dump_json(),
+            "spec": spec.model_dump_json(),
+            "vocabulary_version": vocabulary_version,
+            "listed_in": listing.listed_in,
+            "date_stated": listing.date_stated,
+            "supplier_stated": listing.supplier_stated,
+        }
+        for listing, spec in listings
+    ]
+    if rows:
+        connection.execute(insert(catalogue_items), rows)
+
+
+def update_specs(
+    connection: Connection, tenant: str, products: Sequence[Product], vocabulary_version: str
+) -> None:
+    """Store specs derived anew, except for items that have changed since they were read."""
+    connection.execute(
+        update(catalogue_items)
+        .where(
+            _items.tenant_id == tenant,
+            _items.supplier == bindparam("its_supplier"),
+            _items.code == bindparam("its_code"),
+            _items.item == bindparam("as_read"),
+        )
+        .values(vocabulary_version=vocabulary_version),
+        [
+            {
+                **_identity(each.item),
+                "as_read": each.item.model_dump_json(),
+                "spec": each.spec.model_dump_json(),
+            }
+            for each in products
+        ],
+    )
+
+
+def seal_edition(connection: Connection, tenant: str, embedder: str) -> None:
+    """Give the items, as they now stand, their version."""
+    digest = hashlib.sha256()
+    for item in connection.scalars(_in_order(tenant, "item")):
+        digest.update(item.encode())
+    connection.execute(delete(catalogue_versions).where(catalogue_versions.c.tenant_id == tenant))
+    connection.execute(
+        insert(catalogue_versions).values(tenant_id=tenant, version=digest.hexdigest(), embedder=embedder)
+    )
+
+
+def _in_order(tenant: str, *columns: str) -> Select[*tuple[Any, ...]]:
+    chosen = select(*(_items[name] for name in columns))
+    return chosen.where(_items.tenant_id == tenant).order_by(_items.supplier, _items.code)
+
+
+def _identity(item: Item) -> Mapping[str, str]:
+    return {"its_supplier": item.supplier, "its_code": item.code}
+
+
+def _product(row: Row[*tuple[Any, ...]]) -> Product:
+    return Product(item=Item.model_validate_json(row.item), spec=Spec.model_validate_json(row.spec))
