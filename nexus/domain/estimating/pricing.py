@@ -12,6 +12,7 @@ from nexus.domain.estimating.decision import Chosen, Excluded, Priced, Settlemen
 from nexus.domain.estimating.line_rate import Rate, percentage_of, product_of, rate_of
 from nexus.domain.estimating.match import Candidate, Certainty, Match
 from nexus.domain.estimating.measure import PERCENT, SUM
+from nexus.domain.estimating.phrases import some
 from nexus.domain.estimating.quote import Option, Quote, QuoteLine, SectionTotal
 from nexus.domain.estimating.ratebook import RAND, RateBook, Unknown
 from nexus.domain.money import cents, vat_on
@@ -175,7 +176,7 @@ def _percentage(
         return _figures(rate, stated, per=100)
     waiting = [key for key in line.percent_of if key not in priced or priced[key].gap]
     if waiting:
-        raise Unknown(f"This percentage is taken on lines that are not priced yet: {_some(waiting)}.")
+        raise Unknown(f"This percentage is taken on lines that are not priced yet: {some(waiting)}.")
     bases = [priced[key] for key in line.percent_of]
     if all(base.amount is None for base in bases):
         raise Unknown("None of the lines that this percentage is taken on has an amount.")
@@ -224,12 +225,8 @@ def _stale(lines: Iterable[QuoteLine], book: RateBook, on: date) -> Iterator[str
     items = [each.item for line in lines if line.build_up for each in line.build_up.materials if each.item]
     old = sorted({item.code for item in items if item.priced_on and (on - item.priced_on).days > days})
     if old:
-        yield f"These prices are over {days} days old: {_some(old)}. Ask the supplier for a new list."
+        yield f"These prices are over {days} days old: {some(old)}. Ask the supplier for a new list."
     for currency in sorted({item.currency for item in items} - {RAND}):
         exchange = book.exchange_rate(currency, on)
         if exchange and (on - exchange.since).days > days:
             yield f"The {currency} exchange rate dates from {exchange.since}. Add today's to the rate book."
-
-
-def _some(names: Sequence[str], shown: int = 5) -> str:
-    return ", ".join(names[:shown]) + (f" and {len(names) - shown} more" if len(names) > shown else "")

@@ -1,0 +1,204 @@
+"""The client's bill with its rates filled in, checked by working its formulas out."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from io import BytesIO
+from pathlib import Path
+from typing import NamedTuple
+from zipfile import BadZipFile, ZipFile, is_zipfile
+
+from lxml.etree import XMLSyntaxError
+from python_calamine import CalamineError
+
+from nexus.documents.calculation import Calculation
+from nexus.documents.clean_bill import clean_bill
+from nexus.documents.line_cells import LineCells, number_in, same
+from nexus.documents.old_workbook import as_xlsx
+from nexus.documents.total_rows import fill_totals
+from nexus.documents.xlsx_package import Package
+from nexus.documents.xlsx_sheet import Content, address
+from nexus.domain.estimating.offer import Offer
+from nexus.domain.estimating.phrases import some
+from nexus.domain.money import CENT, cents, rands, vat_on
+from nexus.errors import BadInput
+
+_OLD_EXCEL_SIGNATURE = bytes.fromhex("d0cf11e0a1b11ae1")
+
+
+class FilledBill(NamedTuple):
+    data: bytes
+    notes: tuple[str, ...] = ()
+    """For the estimator: what had to change in the client's workbook, and where it differs from the quote."""
+
+
+def priced_bill(offer: Offer, original: Path | None) -> bytes:
+    return fill_bill(offer, original).data
+
+
+def fill_bill(offer: Offer, original: Path | None) -> FilledBill:
+    """Always an xlsx workbook. The original's kind is told from its content, not its name."""
+    placed = any(
+        line.place.sheet and line.columns.model_dump(exclude={"quantity"}, exclude_none=True)
+        for line in offer.lines
+    )
+    if original is None or not placed:
+        return FilledBill(clean_bill(offer))
+    try:
+        data = original.read_bytes()
+        if not _is_xlsx(data):
+            if not data.startswith((_OLD_EXCEL_SIGNATURE, b"PK")):
+                return FilledBill(clean_bill(offer))
+            data = as_xlsx(data, offer)
+        return _Filling(Package(data), offer).fill()
+    except (OSError, BadZipFile, XMLSyntaxError, CalamineError) as error:
+        raise BadInput(
+            f"{original.name} cannot be opened to fill in its rates. Save it again as xlsx."
+        ) from error
+
+
+def _is_xlsx(data: bytes) -> bool:
+    if not is_zipfile(BytesIO(data)):
+        return False
+    with ZipFile(BytesIO(data)) as archive:
+        names = archive.namelist()
+    return "[Content_Types].xml" in names and "xl/workbook.bin" not in names
+
+
+class _Filling:
+    def __init__(self, package: Package, offer: Offer) -> None:
+        self._package = package
+        self._offer = offer
+        self._changes: defaultdict[str, list[str]] = defaultdict(list)
+        self._lines: dict[str, LineCells] = {}
+        for line in offer.lines:
+            sheet = package.sheets.get(line.place.sheet or "")
+            if sheet is None or not sheet.has_row(line.place.row):
+                raise BadInput(f"The workbook has no {line.place}, so it is not the bill that was priced.")
+            self._lines[line.key] = LineCells(line, sheet, package)
+        self._now = Calculation(package)
+
+    def fill(self) -> FilledBill:
+        self._write()
+        self._mend_formulas()
+        self._round_formulas()
+        self._caption()
+        self._now.store()
+        return FilledBill(self._package.to_bytes(), tuple(self._notes()))
+
+    def _recalculate(self) -> None:
+        self._now = Calculation(self._package)
+
+    def _quantity(self, cells: LineCells) -> Content:
+        if cells.quantity is None:
+            return None
+        calculated = cells.quantity in cells.sheet.formulas and not self._now.is_beyond_us(
+            cells.sheet, cells.quantity
+        )
+        return (
+            self._now.value(cells.sheet, cells.quantity) if calculated else cells.sheet.value(cells.quantity)
+        )
+
+    def _write(self) -> None:
+        for key, cells in self._lines.items():
+            if cells.write_quantity(self._quantity(cells)):
+                self._changes["The quantity in the client's workbook was replaced by the quote's"].append(key)
+            cells.write_rates()
+            if not cells.their_formula:
+                cells.write_amount(self._quantity(cells), self._lines)
+        fill_totals(self._package, self._lines.values(), self._offer)
+        self._recalculate()
+
+    def _shown(self, cells: LineCells) -> Decimal | None:
+        """What the client's formula gives the line, with no amount as 0. None for an error."""
+        if cells.amount is None or self._now.is_error(cells.sheet, cells.amount):
+            return None
+        return number_in(self._now.value(cells.sheet, cells.amount)) or Decimal(0)
+
+    def _theirs(self) -> list[LineCells]:
+        """The lines that keep the client's formula, where it can be worked out here."""
+        return [
+            cells
+            for cells in self._lines.values()
+            if cells.amount and cells.their_formula and not self._now.is_beyond_us(cells.sheet, cells.amount)
+        ]
+
+    def _is_wrong(self, cells: LineCells) -> bool:
+        shown = self._shown(cells)
+        return shown is None or abs(shown - (cells.line.amount or 0)) >= CENT
+
+    def _mend_formulas(self) -> None:
+        """Percentages come last, since they are wrong for as long as their bases are."""
+        self._replace(
+            [cells for cells in self._theirs() if not cells.line.is_percentage and self._is_wrong(cells)]
+        )
+        for cells in self._theirs():
+            if cells.line.is_percentage and self._is_wrong(cells):
+                # Only the formula knows whether it wants 10 or 0.1 for ten per cent.
+                self._flip(cells)
+                if self._is_wrong(cells):
+                    self._flip(cells)
+                    self._replace([cells])
+
+    def _flip(self, cells: LineCells) -> None:
+        cells.as_fraction = not cells.as_fraction
+        cells.write_rates()
+        self._recalculate()
+
+    def _replace(self, wrong: Sequence[LineCells]) -> None:
+        for cells in wrong:
+            cells.write_amount(self._quantity(cells), self._lines)
+            cells.their_formula = None
+            self._changes["The client's formula did not give the line's amount, and was replaced"].append(
+                cells.line.key
+            )
+        if wrong:
+            self._recalculate()
+
+    def _round_formulas(self) -> None:
+        """Fractions of a cent are left alone unless they would move a figure that the workbook shows."""
+        residues = {
+            cells: (self._shown(cells) or 0) - (cells.line.amount or Decimal(0)) for cells in self._theirs()
+        }
+        residues = {cells: residue for cells, residue in residues.items() if not same(0.0, residue)}
+        drift = sum(residues.values(), Decimal(0))
+        offer = self._offer
+        gross = (offer.net + drift) * (100 + offer.vat_pct) / 100
+        harmless = (
+            sum(map(abs, residues.values())) < CENT / 2
+            and vat_on(offer.net + drift, offer.vat_pct) == offer.vat
+        )
+        if not residues or (harmless and cents(gross) == offer.total):
+            return
+        for cells in residues:
+            cells.round_amount()
+            self._changes[
+                "The client's formula was put inside ROUND, so that the totals agree to the cent"
+            ].append(cells.line.key)
+        self._recalculate()
+
+    def _caption(self) -> None:
+        errors = len(self._now.errors())
+        for as_text in (True, False):
+            for cells in self._lines.values():
+                if cells.amount and self._now.value(cells.sheet, cells.amount) != "":
+                    cells.caption(as_text=as_text)
+            self._recalculate()
+            # Text breaks a total that is written as G8+G9. A zero that shows as words does not.
+            if len(self._now.errors()) <= errors:
+                return
+
+    def _notes(self) -> Iterator[str]:
+        yield from (f"{change}: {some(keys)}." for change, keys in self._changes.items())
+        if homeless := [key for key, cells in self._lines.items() if not cells.rates and not cells.amount]:
+            yield f"The client's workbook has no rate or amount column for: {some(homeless)}."
+        if errors := [f"'{sheet.name}'!{address(cell)}" for sheet, cell in self._now.errors()]:
+            yield f"These formulas of the client's workbook show an error: {some(errors)}."
+        if self._package.has_macros:
+            yield "The priced bill is an xlsx file, so the client's macros are not in it."
+        results = (number_in(self._now.value(sheet, cell)) for sheet, cell in self._now.formulas())
+        shown = {cents(result) for result in results if result is not None and abs(result) < 10**15}
+        for name, figure in (("net total", self._offer.net), ("total with VAT", self._offer.total)):
+            if figure not in shown:
+                yield f"No cell of the priced bill shows the {name}, {rands(figure)}. Check its totals."
+                return

@@ -1,0 +1,186 @@
+// The quotation. Every figure arrives formatted, and every text as a string, from quote_pdf.py.
+#let offer = json(bytes(sys.inputs.offer))
+
+#let brand = rgb(offer.colour)
+#let on-brand = rgb(offer.ink)
+// A pale brand colour cannot be read as text on white.
+#let accent = if offer.ink == "#ffffff" { brand } else { brand.darken(55%) }
+#let tint = brand.lighten(93%)
+#let muted = rgb("#5b6570")
+#let alert = rgb("#b3261e")
+#let hairline = 0.4pt + rgb("#d5d9de")
+
+#let caption(body, fill: muted) = text(7.5pt, fill, weight: "semibold", tracking: 0.7pt, upper(body))
+#let shorten(words, most) = {
+  let letters = words.replace("\n", " ").clusters()
+  if letters.len() > most { letters.slice(0, most).join() + "…" } else { letters.join() }
+}
+
+#set document(title: "Quotation " + offer.reference, author: offer.firm)
+#set text(9.5pt, rgb("#1b1f24"), font: ("Source Sans 3", "DejaVu Sans Mono"), lang: "en", region: "za", number-width: "tabular")
+#set par(leading: 0.55em, spacing: 0.95em)
+#set table(stroke: (bottom: hairline, top: none, x: none), inset: (x: 4pt, y: 5pt))
+#set enum(spacing: 0.75em, body-indent: 0.7em, numbering: n => text(muted)[#n.])
+#show heading: it => block(above: 20pt, below: 8pt, sticky: true, text(12pt, accent, weight: "semibold", it.body))
+#set page(
+  paper: "a4",
+  margin: (x: 18mm, top: 22mm, bottom: 22mm),
+  background: place(top, if offer.incomplete == none {
+    rect(width: 100%, height: 4mm, fill: brand)
+  } else {
+    rect(width: 100%, height: 10mm, fill: alert, align(center + horizon, text(11pt, white, weight: "bold", offer.incomplete)))
+  }),
+  header: context if here().page() > 1 {
+    set text(8pt, muted)
+    [#text(weight: "semibold", shorten(offer.firm, 50)) #h(1fr) #shorten(offer.project, 70)]
+  },
+  footer: context {
+    set text(7.5pt, muted)
+    line(length: 100%, stroke: hairline)
+    v(-3pt)
+    grid(
+      columns: (1fr, auto),
+      column-gutter: 12pt,
+      offer.registrations.join("  ·  "),
+      [#offer.reference #h(8pt) Page #here().page() of #counter(page).final().first()],
+    )
+  },
+)
+
+// ---- Letterhead ----
+#grid(
+  columns: (1fr, auto),
+  column-gutter: 20pt,
+  text(21pt, accent, weight: "bold", offer.firm),
+  align(right, text(8.5pt, muted, (offer.address + offer.contacts).join(linebreak()))),
+)
+#v(2pt)
+#line(length: 100%, stroke: 0.8pt + brand)
+#v(10pt)
+
+#let fact(name, value) = if value != "" { block(below: 11pt)[#caption(name) \ #text(11pt, value)] }
+#grid(
+  columns: (1fr, 62mm),
+  column-gutter: 22pt,
+  {
+    block(below: 16pt, text(26pt, weight: "light", if offer.incomplete == none [Quotation] else [Draft quotation]))
+    fact("Prepared for", offer.client)
+    fact("Project", offer.project)
+  },
+  block(fill: tint, inset: 11pt, radius: 2pt, width: 100%, {
+    grid(
+      columns: (auto, 1fr),
+      align: (left, right),
+      gutter: 8pt,
+      text(muted)[Number], offer.reference,
+      text(muted)[Date], offer.dated,
+      ..if offer.incomplete == none { (text(muted)[Valid until], offer.valid_until) },
+    )
+    line(length: 100%, stroke: 0.4pt + brand.lighten(60%))
+    caption(if offer.incomplete == none [Total including VAT] else [Priced so far, including VAT])
+    block(above: 7pt, text(18pt, accent, weight: "bold", offer.total))
+  }),
+)
+
+#if offer.cover_note != "" {
+  v(8pt)
+  for paragraph in offer.cover_note.split(regex("\n\s*\n")) { par(text(10pt, paragraph)) }
+}
+
+// ---- The priced schedule ----
+#let schedule-row(row) = if "cells" in row {
+  let (item, description, unit, quantity, rate, amount) = row.cells
+  if row.tone == "open" { amount = text(alert, weight: "bold", amount) }
+  if row.tone == "muted" { amount = text(muted, style: "italic", amount) }
+  (if offer.numbered { item }, description, unit, quantity, rate, amount)
+} else {
+  let words = if row.depth == 0 { text(weight: "semibold", row.text) } else { text(muted, style: "italic", row.text) }
+  let cells = (none, table.cell(colspan: 5, inset: (top: if row.depth == 0 { 9pt } else { 5pt }), words))
+  // As a header that does not repeat, a heading is never left alone at the foot of a page.
+  (table.header(level: 2 + row.depth, repeat: false, ..cells),)
+}
+
+#let schedule(section, closing) = {
+  set text(8.5pt)
+  let titles = (if offer.numbered [Item], [Description], [Unit], [Quantity], [Rate], [Amount])
+  table(
+    columns: (if offer.numbered { 15mm } else { 0mm }, 1fr, 15mm, 20mm, 22mm, 25mm),
+    align: (left, left, left, right, right, right),
+    inset: (x: 4pt, y: 4pt),
+    table.header(..titles.map(title => table.cell(fill: tint, inset: (y: 5pt), if title != none { caption(title, fill: accent) }))),
+    ..section.rows.map(schedule-row).flatten(),
+    ..if closing {
+      let cell(..body) = table.cell(stroke: (top: 0.8pt + brand, bottom: none), inset: (y: 6pt), align: right, ..body)
+      let total = text(9pt, weight: "bold")[Carried to summary #h(14pt) #section.amount]
+      (table.footer(repeat: false, cell(colspan: 6, total)),)
+    },
+  )
+}
+
+#let totals(..rows) = {
+  let band(body) = table.cell(fill: brand, stroke: none, inset: (y: 7pt), text(11pt, on-brand, weight: "bold", body))
+  table(
+    columns: (1fr, auto),
+    align: (left, right),
+    ..rows,
+    table.footer(
+      repeat: false,
+      table.hline(stroke: 0.8pt + brand),
+      text(weight: "semibold")[Total excluding VAT], text(weight: "semibold", offer.net),
+      [VAT at #offer.vat_pct%], offer.vat,
+      band(if offer.incomplete == none [Total including VAT] else [Priced so far, including VAT]), band(offer.total),
+    ),
+  )
+}
+
+// A short quote shows its items at once. A long one shows a summary, and its schedule follows the signatures.
+#let short = offer.sections.len() == 1 and offer.sections.first().rows.len() <= 25
+
+#if short {
+  heading[Priced schedule]
+  block(below: 0pt, schedule(offer.sections.first(), false))
+  align(right, block(width: 82mm, above: 0pt, breakable: false, totals()))
+} else {
+  heading[Summary]
+  totals(..offer.sections.map(section => (
+    [#section.name #if section.open != none { h(6pt) + text(8.5pt, alert, section.open) }],
+    section.amount,
+  )).flatten())
+}
+
+#if offer.allowances.len() > 0 {
+  heading[Provisional and prime cost sums]
+  block(sticky: true, text(muted)[The total includes these sums. They are spent only as directed, and adjusted to the actual cost.])
+  table(columns: (auto, 1fr, auto), align: (left, left, right), ..offer.allowances.flatten())
+}
+
+#if offer.exclusions.len() > 0 {
+  heading[Exclusions]
+  block(sticky: true, text(muted)[These items are not part of this quotation, and the total has nothing for them.])
+  table(columns: (auto, 3fr, 2fr), ..offer.exclusions.map(((item, (description, under), reason)) => (
+    item,
+    [#description #if under != "" [\ #text(8pt, muted, shorten(under, 110))]],
+    reason,
+  )).flatten())
+}
+
+#heading[Terms]
+#text(9pt, enum(..offer.notes, ..offer.terms))
+
+#if offer.incomplete == none {
+  let blank(name) = [#v(22pt) #line(length: 100%, stroke: 0.5pt + muted) #v(-5pt) #caption(name)]
+  block(breakable: false, above: 20pt, stroke: hairline, radius: 2pt, inset: 11pt, {
+    block(below: 8pt, text(12pt, accent, weight: "semibold")[Acceptance])
+    [We accept quotation #offer.reference for #offer.total including VAT, on the terms above.]
+    grid(columns: (3fr, 3fr, 2fr, 2fr), column-gutter: 12pt, ..("Name and capacity", "Signature", "Date", "Order number").map(blank))
+  })
+}
+
+#if not short and offer.sections.len() > 0 {
+  pagebreak(weak: true)
+  text(20pt, weight: "light")[Priced schedule]
+  for section in offer.sections {
+    heading(section.name)
+    schedule(section, true)
+  }
+}

@@ -1,0 +1,182 @@
+"""Formulas for a bill's total rows, where the client left them empty or typed a figure in."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from nexus.documents.line_cells import LineCells, on_sheet
+from nexus.documents.schedule import plain
+from nexus.documents.xlsx_package import Package
+from nexus.documents.xlsx_sheet import Cell, Sheet, address
+from nexus.domain.estimating.offer import Offer
+
+_MAX_ARGUMENTS = 250
+_MAX_LABEL_WORDS = 16
+_BROUGHT = re.compile(r"\bbrought (forward|fwd|f)\b|\bb (f|fwd)$")
+_CARRIED = re.compile(
+    r"\bcarried (forward|fwd|over|f)\b(?! to (the )?(\w+ )?(summary|collection))|\bc (f|fwd)$"
+)
+_PARTIAL = re.compile(r"\b(sub ?total|page total|total (\w+ ){1,2}page)\b|\bto collection\b")
+_TOTAL = re.compile(
+    r"^(grand |net+ |tender |section |bill )?total\b|\btotal$|\bcarried (forward )?to\b|^tender (sum|price)"
+)
+_VAT = re.compile(r"^(add |plus )?(\d+ )*(vat|v a t|value added tax)\b(?! (no|number|reg))")
+_AMOUNT_TITLE = re.compile(r"(total )?(amount|total)( (r|rand|zar|excl\w* vat))?")
+_ADDITION = re.compile(r"contingenc|escalation|discount|\b(add|less|plus)\b")
+Span = tuple[Sheet, Cell, Cell]
+
+
+def fill_totals(package: Package, lines: Iterable[LineCells], offer: Offer) -> None:
+    """The client's own formulas are never replaced."""
+    by_sheet: defaultdict[str, dict[int, LineCells]] = defaultdict(dict)
+    for cells in lines:
+        if cells.amount:
+            by_sheet[cells.sheet.name][cells.line.place.row] = cells
+    spans: defaultdict[str, list[Span]] = defaultdict(list)
+    labels = {name: _labels(sheet) for name, sheet in package.sheets.items()}
+    for name, rows in by_sheet.items():
+        closing = _closing_rows(labels[name], max(rows)) if len(by_sheet) == 1 else []
+        body = {row: label for row, label in labels[name].items() if row not in closing}
+        _Walk(package.sheets[name], spans).down(rows, body)
+        if closing:
+            _close(package.sheets[name], closing, _amount_column(rows[max(rows)]), spans, offer)
+    for name, sheet in package.sheets.items():
+        if name not in by_sheet:
+            _summary(sheet, labels[name], spans, offer)
+
+
+def _words(text: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", text.casefold()))
+
+
+def _labels(sheet: Sheet) -> dict[int, str]:
+    texts = defaultdict(list)
+    for (row, _), value in sheet.contents():
+        if isinstance(value, str) and value.strip() != "R":
+            texts[row].append(value)
+    return {row: _words(" ".join(words)) for row, words in texts.items()}
+
+
+def _amount_column(cells: LineCells) -> int:
+    return cells.amount[1] if cells.amount else 0
+
+
+def _sum(spans: Sequence[Span], seen_from: Sheet) -> str | None:
+    ranges = [on_sheet(sheet, f"{address(first)}:{address(last)}", seen_from) for sheet, first, last in spans]
+    return f"SUM({','.join(ranges)})" if 0 < len(ranges) <= _MAX_ARGUMENTS else None
+
+
+def _fill(sheet: Sheet, cell: Cell, formula: str | None) -> None:
+    value = sheet.value(cell)
+    free = not isinstance(value, str) or not _words(value).strip("r0 ")
+    if formula and free and cell not in sheet.formulas and sheet.anchor(cell) == cell:
+        sheet.put_formula(cell, formula)
+
+
+class _Walk:
+    """Down a sheet of lines. Totals add up runs of lines and never each other, so nothing counts twice."""
+
+    def __init__(self, sheet: Sheet, by_section: defaultdict[str, list[Span]]) -> None:
+        self._sheet = sheet
+        self._by_section = by_section
+        self._runs: list[tuple[str, Span]] = []
+        self._run: list[LineCells] = []
+        self._closed = self._subtotalled = 0
+
+    def down(self, rows: dict[int, LineCells], labels: dict[int, str]) -> None:
+        column = 0
+        for row in sorted({*rows, *labels}):
+            if row in rows:
+                column = _amount_column(rows[row])
+                self._add(rows[row])
+            elif column:
+                self._label((row, column), labels[row])
+        self._end_run()
+
+    def _add(self, cells: LineCells) -> None:
+        last = self._run[-1] if self._run else cells
+        if (last.line.section, _amount_column(last)) != (cells.line.section, _amount_column(cells)):
+            self._end_run()
+        self._run.append(cells)
+
+    def _end_run(self) -> None:
+        if self._run and (first := self._run[0].amount) and (last := self._run[-1].amount):
+            section, span = self._run[0].line.section, (self._sheet, first, last)
+            self._runs.append((section, span))
+            self._by_section[section].append(span)
+        self._run = []
+
+    def _label(self, cell: Cell, label: str) -> None:
+        kind = next((each for each in (_BROUGHT, _CARRIED, _PARTIAL, _TOTAL) if each.search(label)), None)
+        if kind is None or len(label.split()) > _MAX_LABEL_WORDS or re.search(r"\bincl\w* vat", label):
+            if self._sheet.value(cell) is not None or cell in self._sheet.formulas:
+                self._end_run()
+            return
+        self._end_run()
+        runs = self._runs[self._subtotalled if kind is _PARTIAL else self._closed :]
+        if kind in (_PARTIAL, _TOTAL):
+            # With nothing open, this is a total of totals.
+            whole_section = re.search(r"\b(bill|section|summary)\b", label)
+            runs = runs or [run for run in self._runs if not whole_section or run[0] == self._runs[-1][0]]
+            self._subtotalled = len(self._runs)
+            self._closed = len(self._runs) if kind is _TOTAL else self._closed
+        _fill(self._sheet, cell, _sum([span for _, span in runs], self._sheet))
+
+
+def _closing_rows(labels: dict[int, str], after: int) -> list[int]:
+    """The rows of the net total, the VAT and the gross total, where the sheet ends so."""
+    rows = sorted(row for row in labels if row > after)
+    for net, vat, gross in zip(rows, rows[1:], rows[2:], strict=False):
+        if _VAT.search(labels[vat]) and all(re.search("total|tender", labels[row]) for row in (net, gross)):
+            return [net, vat, gross]
+    return []
+
+
+def _close(
+    sheet: Sheet, rows: Sequence[int], column: int, spans: dict[str, list[Span]], offer: Offer
+) -> None:
+    net, vat, gross = ((row, column) for row in rows)
+    _fill(sheet, net, _sum([span for each in spans.values() for span in each], sheet))
+    _fill(sheet, vat, f"ROUND({address(net)}*{plain(offer.vat_pct)}/100,2)")
+    _fill(sheet, gross, f"{address(net)}+{address(vat)}")
+
+
+def _summary(sheet: Sheet, labels: dict[int, str], spans: dict[str, list[Span]], offer: Offer) -> None:
+    titles = (
+        cell
+        for cell, value in sheet.contents()
+        if isinstance(value, str) and _AMOUNT_TITLE.fullmatch(_words(value))
+    )
+    title = next(titles, None)
+    if title is None:
+        return
+    rows = {row: label for row, label in labels.items() if row > title[0]}
+    closing = _closing_rows(rows, title[0])
+    # The client's own additions, such as contingencies, are not in the quote, so totals below them are left.
+    added = min(
+        (row for row, label in rows.items() if _ADDITION.search(label) and row not in closing), default=None
+    )
+    for row, label in rows.items():
+        if row in closing or (added and row >= added and _section_named(label, spans) is None):
+            continue
+        if _TOTAL.search(label) or _PARTIAL.search(label):
+            if not closing and row == max(rows) and not re.search(r"\bincl", label):
+                _fill(sheet, (row, title[1]), _sum([span for each in spans.values() for span in each], sheet))
+        elif (section := _section_named(label, spans)) is not None:
+            _fill(sheet, (row, title[1]), _sum(spans[section], sheet))
+    if closing and (added is None or added > closing[0] or _section_named(rows[added], spans) is not None):
+        _close(sheet, closing, title[1], spans, offer)
+
+
+def _section_named(label: str, spans: dict[str, list[Span]]) -> str | None:
+    """The one section that a summary's row names, whatever numbering either carries."""
+    named = [section for section in spans if _topic(label) and _topic(label) == _topic(_words(section))]
+    if len(named) > 1:
+        named = [
+            section for section in named if set(re.findall(r"\d+", section)) == set(re.findall(r"\d+", label))
+        ]
+    return named[0] if len(named) == 1 else None
+
+
+def _topic(words: str) -> str:
+    return re.sub(r"^((bill|section|schedule|part|no|[a-z]?\d+|[a-z]) )+", "", words).replace(" and ", " ")

@@ -1,0 +1,207 @@
+from decimal import Decimal
+from io import BytesIO
+from zipfile import ZipFile
+
+import openpyxl
+import pytest
+import xlsxwriter
+import xlwt
+
+from nexus.documents.priced_bill import fill_bill, priced_bill
+from nexus.domain.estimating.bill import Columns, Place
+from nexus.errors import BadInput
+from tests.pricing.making import excluded, line, offer, priced, quote
+
+HEADER = ["Item", "Description", "Qty", "Rate", "Amount"]
+COLUMNS = Columns(quantity=3, rate=4, amount=5)
+
+
+def at(row, quantity=1, sheet="Bill", columns=COLUMNS, key=None, **more):
+    return line(
+        key or str(row), quantity=quantity, place=Place(sheet=sheet, row=row), columns=columns, **more
+    )
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(*rows, decorate=None, **other_sheets):
+        with xlsxwriter.Workbook(tmp_path / "bill.xlsx") as workbook:
+            for name, its_rows in ({"Bill": [HEADER, *rows]} | other_sheets).items():
+                sheet = workbook.add_worksheet(name)
+                for number, row in enumerate(its_rows):
+                    sheet.write_row(number, 0, row)
+            if decorate:
+                decorate(workbook, workbook.worksheets()[0])
+        return tmp_path / "bill.xlsx"
+
+    return save
+
+
+def fill(path, lines, settlements):
+    return fill_bill(offer(quote(lines, settlements=settlements)), path)
+
+
+def column(filled, letter="E", sheet="Bill", results=True):
+    workbook = openpyxl.load_workbook(BytesIO(filled.data), data_only=results)
+    return [cell.value for cell in workbook[sheet][letter]][1:]
+
+
+def parts(data):
+    with ZipFile(BytesIO(data)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def rewrite(path, *replacements, added=None):
+    contents = parts(path.read_bytes()) | (added or {})
+    with ZipFile(path, "w") as archive:
+        for name, data in contents.items():
+            for old, new in replacements:
+                data = data.replace(old, new)
+            archive.writestr(name, data)
+
+
+def test_rates_go_in_formulas_stay_and_stored_results_are_fresh(saved):
+    totals = [["", "Total", "", "", "=SUM(E2:E3)"], ["", "With VAT", "", "", "=E4+ROUND(E4*15%,2)"]]
+    path = saved(["1", "A", 0, "", "=C2*D2"], ["2", "B", 4, 99, "=C3*D3"], *totals)
+    filled = fill(path, [at(2, 0), at(3, 4)], {"2": priced(450), "3": priced(100, 20)})
+    assert column(filled, "D")[:2] == [450, 120]
+    assert column(filled, results=False) == ["=C2*D2", "=C3*D3", "=SUM(E2:E3)", "=E4+ROUND(E4*15%,2)"]
+    assert (column(filled), filled.notes) == ([0, 480, 480, 552], ())
+
+
+def test_charts_comments_and_other_sheets_stay_byte_for_byte(saved):
+    def decorate(workbook, sheet):
+        chart = workbook.add_chart({"type": "pie"})
+        chart.add_series({"values": "=Bill!$E$2:$E$2"})
+        sheet.insert_chart("H2", chart)
+        sheet.insert_textbox("H20", "The engineer's stamp")
+        sheet.write_comment("B2", "See drawing 4")
+        sheet.repeat_rows(0)
+
+    path = saved(["1", "A", 2, "", "=C2*D2"], decorate=decorate, Notes=[["Read the specification"]])
+    before, after = parts(path.read_bytes()), parts(fill(path, [at(2, 2)], {"2": priced(5)}).data)
+    assert list(before) == list(after)
+    changed = {name for name in before if before[name] != after[name]}
+    assert changed <= {"xl/worksheets/sheet1.xml", "xl/workbook.xml", "[Content_Types].xml"}
+
+
+def test_supply_and_install_have_a_column_each(saved):
+    columns = Columns(quantity=3, supply=4, install=5, amount=6)
+    filled = fill(saved(["1", "A", 2]), [at(2, 2, columns=columns)], {"2": priced(5, 3)})
+    assert [column(filled, letter) for letter in "DEF"] == [[5], [3], [16]]
+
+
+def test_open_and_excluded_lines_lose_stale_rates_and_show_words_for_r0(saved):
+    path = saved(["1", "A", 1, 77, "=C2*D2"], ["2", "B", 1, 88, 88], ["", "Total", "", "", "=SUM(E2:E3)"])
+    filled = fill(path, [at(2), at(3)], {"3": excluded()})
+    sheet = openpyxl.load_workbook(BytesIO(filled.data))["Bill"]
+    assert (sheet["E2"].value, sheet["E2"].number_format.split(";")[-1]) == ("=C2*D2", '"Not priced"')
+    assert (column(filled, "D"), column(filled)) == ([None, None, None], [0, "Excluded", 0])
+
+
+def test_words_never_break_a_total_that_adds_cell_to_cell(saved):
+    path = saved(["1", "A", 1], ["2", "B", 1], ["", "Total", "", "", "=E2+E3"])
+    assert column(fill(path, [at(2), at(3)], {"2": priced(9), "3": excluded()})) == [9, 0, 9]
+
+
+def test_fractions_of_a_cent_that_would_move_the_total_are_rounded_and_reported(saved):
+    path = saved(
+        *[["1", "A", 0.5, "", f"=C{row}*D{row}"] for row in (2, 3)], ["", "Total", "", "", "=SUM(E2:E3)"]
+    )
+    filled = fill(path, [at(2, "0.5"), at(3, "0.5")], dict.fromkeys("23", priced("10.03")))
+    assert column(filled) == [5.02, 5.02, 10.04]
+    assert column(filled, results=False)[0] == "=ROUND(C2*D2,2)"
+    assert "ROUND" in filled.notes[0]
+
+
+def test_a_harmless_fraction_of_a_cent_leaves_the_formula_alone(saved):
+    filled = fill(saved(["1", "A", 1.1, "", "=C2*D2"]), [at(2, "1.1")], {"2": priced("10.01")})
+    assert column(filled, results=False) == ["=C2*D2"]
+
+
+@pytest.mark.parametrize(
+    ("formula", "held"), [("=E2*D3/100", 7.5), ("=E2*D3", 0.075), ("=C3*D3%", 7.5), ("", 7.5)]
+)
+def test_a_percentage_is_written_as_its_formula_wants_it(saved, formula, held):
+    path = saved(["1", "Sum", 1, "", 1000], ["2", "Attendance", "", "", formula])
+    lines = [
+        at(2, kind="provisional", allowance=1000),
+        at(3, None, kind="provisional", unit="%", percent_of=("2",)),
+    ]
+    filled = fill(path, lines, {"3": priced(0, "7.5")})
+    assert (column(filled, "D"), column(filled)) == ([None, held], [1000, 75])
+
+
+def test_a_formula_that_gives_another_amount_is_replaced_and_reported(saved):
+    path = saved(
+        ["1", "A", 2, "", "=C2*D3"], ["2", "B", "Rate only", "", "=C3*D3"], ["", "", "", "", "=SUM(E2:E3)"]
+    )
+    filled = fill(path, [at(2, 2), at(3, None, kind="rate_only")], {"2": priced(5), "3": priced(7)})
+    assert column(filled) == [10, None, 10]
+    assert filled.notes[0].endswith("replaced: 2, 3.")
+
+
+def test_a_total_that_misses_a_row_is_reported(saved):
+    path = saved(["1", "A", 1], ["2", "B", 1], ["", "Total", "", "", "=SUM(E2:E2)"])
+    assert "net total" in fill(path, [at(2), at(3)], {"2": priced(5), "3": priced(7)}).notes[0]
+
+
+def test_a_settled_quantity_reaches_the_workbook(saved):
+    filled = fill(saved(["1", "A", "1,250", "", "=C2*D2"]), [at(2, None)], {"2": priced(2, quantity=1250)})
+    assert (column(filled, "C"), column(filled)) == ([1250], [2500])
+
+
+def test_a_filled_down_formula_survives_a_change_to_its_first_cell(saved):
+    path = saved(["1", "A", 0.5, "", "=C2*D2"], ["2", "B", 3, "", "=C3*D3"])
+    shared = (
+        (b"<f>C2*D2</f>", b'<f t="shared" ref="E2:E3" si="0">C2*D2</f>'),
+        (b"<f>C3*D3</f>", b'<f t="shared" si="0"/>'),
+    )
+    rewrite(path, *shared)
+    filled = fill(path, [at(2, "0.5"), at(3, 3)], dict.fromkeys("23", priced("10.03")))
+    assert column(filled, results=False) == ["=ROUND(C2*D2,2)", "=C3*D3"]
+
+
+def test_macros_are_taken_out_and_reported(saved):
+    path = saved(["1", "A", 1])
+    relation = (
+        b'<Relationship Id="m" Type="http://x/vbaProject" Target="vbaProject.bin"/><Relationship Id="rId4"'
+    )
+    kind = b"openxmlformats-officedocument.spreadsheetml.sheet.main", b"ms-excel.sheet.macroEnabled.main"
+    rewrite(path, (b'<Relationship Id="rId4"', relation), kind, added={"xl/vbaProject.bin": b"macro"})
+    filled = fill(path, [at(2)], {"2": priced(5)})
+    assert not any(b"acro" in data or b"vba" in data for data in parts(filled.data).values())
+    assert "macros" in filled.notes[0]
+
+
+def test_typed_totals_become_formulas_that_count_nothing_twice(saved):
+    labels = ["A", "Carried forward", "Brought forward", "B", "Total carried to summary"]
+    summary = [["Section", "Amount"], ["1 Cables", 0], ["Sub-total", 0], ["Add 15% VAT", 0], ["Total", 999]]
+    path = saved(*[["", label, "", "", 999] for label in labels], Summary=summary)
+    lines = [at(row, section="Bill 1: Cables") for row in (2, 5)]
+    filled = fill(path, lines, {"2": priced(100), "5": priced(20)})
+    assert column(filled) == [100, 100, 100, 20, 120]
+    assert (column(filled, "B", "Summary"), filled.notes) == ([120, 120, 18, 138], ())
+
+
+def test_an_xls_bill_keeps_its_sheets_and_places(tmp_path):
+    old = xlwt.Workbook()
+    sheet = old.add_sheet("Bill")
+    for row, values in enumerate(
+        [HEADER, ["1", "=A", 3], ["", "Total"], ["", "VAT"], ["", "Total with VAT"]]
+    ):
+        for index, value in enumerate(values):
+            sheet.write(row, index, value)
+    old.save(str(tmp_path / "stored"))
+    filled = fill(tmp_path / "stored", [at(2, 3)], {"2": priced(10)})
+    assert (column(filled), column(filled, "B")[0]) == ([30, 30, 4.5, 34.5], "=A")
+
+
+def test_another_workbook_than_the_one_priced_is_refused(saved):
+    with pytest.raises(BadInput, match="sheet 'Other', row 2"):
+        fill(saved(["1", "A", 1]), [at(2, sheet="Other")], {})
+
+
+def test_the_same_offer_gives_the_same_bytes(saved):
+    path, made = saved(["1", "A", 1]), offer(quote([at(2)], settlements={"2": priced(Decimal(5))}))
+    assert priced_bill(made, path) == priced_bill(made, path)
