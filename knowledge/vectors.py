@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from filelock import FileLock, Timeout
 
 from knowledge.embedding import Embedder
+from knowledge.encoder import Vectors
 from nexus.errors import Conflict, Unavailable
 from nexus.store.workspace import Workspace
 
@@ -51,7 +52,7 @@ class VectorIndex:
         missing = [(key, text) for text in dict.fromkeys(texts) if (key := text_key(text)) not in held]
         for start in range(0, len(missing), _WRITE_BATCH):
             keys, batch = zip(*missing[start : start + _WRITE_BATCH], strict=True)
-            vectors = []
+            vectors: list[Vectors] = []
             for offset in range(0, len(batch), _PROGRESS_BATCH):
                 vectors.extend(self.embedder.documents(batch[offset : offset + _PROGRESS_BATCH]))
                 if progress:

@@ -1,0 +1,135 @@
+"""Suppliers' price lists into the database and Chroma."""
+
+from collections.abc import Callable, Sequence
+from datetime import date
+from pathlib import Path
+
+from sqlalchemy import Connection
+
+from ingest.merge import Merge
+from ingest.sources import Failure, IngestReport, find_files
+from knowledge.catalogue import BASE, tenant_vocabulary
+from knowledge.product_index import embedded_text
+from knowledge.vectors import Progress, VectorIndex
+from nexus.domain.estimating.catalogue import Item, PriceList
+from nexus.domain.estimating.matching import describe
+from nexus.errors import BadInput, Conflict, NotFound
+from nexus.readers.price_list import read_price_list
+from nexus.store.catalogue import Listing, add_listings, fold, load_listings, remove_items, seal_edition
+from nexus.store.workspace import Workspace
+
+Recorder = Callable[[Connection, IngestReport], None]
+"""Called inside the transaction that commits an ingest."""
+
+
+def ingest_catalogue(
+    workspace: Workspace,
+    tenant: str,
+    paths: Sequence[Path],
+    *,
+    supplier: str | None,
+    today: date,
+    progress: Progress | None = None,
+    record: Recorder | None = None,
+) -> IngestReport:
+    """Apply price lists, or folders of them, in one transaction. With no paths, only the index is renewed.
+
+    A file that cannot be used is reported in `failed` and the rest go on. If none can be used, this raises.
+    """
+    price_lists, failed = _read(find_files(paths))
+    index = VectorIndex(workspace, tenant, BASE)
+    with index.ingesting():
+        with workspace.read() as connection:
+            before = load_listings(connection, tenant)
+        merge = Merge(before, today)
+        taken = []
+        for price_list in sorted(price_lists, key=_oldest_and_longest_first):
+            try:
+                merge.apply(price_list, supplier)
+                taken.append(price_list)
+            except Conflict as error:
+                failed.append(Failure(source=price_list.source, reason=str(error)))
+        if failed and not taken:
+            raise BadInput("\n".join(failure.reason for failure in failed))
+        report = IngestReport(
+            documents=len(taken),
+            chunks=sum(len(price_list.items) for price_list in taken),
+            embedded=0,
+            suppliers=merge.suppliers,
+            warnings=[warning for price_list in taken for warning in price_list.warnings] + merge.warnings,
+            failed=failed,
+        )
+        return _commit(workspace, tenant, index, before, merge.listings, report, progress, record)
+
+
+def remove_supplier(
+    workspace: Workspace, tenant: str, supplier: str, *, record: Recorder | None = None
+) -> IngestReport:
+    """Take all of a supplier's items out of the catalogue."""
+    index = VectorIndex(workspace, tenant, BASE)
+    with index.ingesting():
+        with workspace.read() as connection:
+            before = load_listings(connection, tenant)
+        after = [listing for listing in before if fold(listing.item.supplier) != fold(supplier)]
+        if len(after) == len(before):
+            known = ", ".join(sorted({listing.item.supplier for listing in before})) or "none"
+            raise NotFound(f"The catalogue has no supplier '{supplier}'. It has: {known}.")
+        report = IngestReport(documents=0, chunks=0, embedded=0, suppliers=(supplier,))
+        return _commit(workspace, tenant, index, before, after, report, None, record)
+
+
+def _read(files: Sequence[Path]) -> tuple[list[PriceList], list[Failure]]:
+    price_lists, failed = [], []
+    for path in files:
+        try:
+            price_lists.append(read_price_list(path))
+        except BadInput as error:
+            failed.append(Failure(source=path.name, reason=str(error)))
+    return price_lists, failed
+
+
+def _oldest_and_longest_first(price_list: PriceList) -> tuple[date, int]:
+    """So that a list comes before its successors and its updates, however the files are named."""
+    return max(item.priced_on or date.max for item in price_list.items), -len(price_list.items)
+
+
+def _commit(
+    workspace: Workspace,
+    tenant: str,
+    index: VectorIndex,
+    before: Sequence[Listing],
+    after: Sequence[Listing],
+    report: IngestReport,
+    progress: Progress | None,
+    record: Recorder | None,
+) -> IngestReport:
+    old, new = _by_key(before), _by_key(after)
+    vocabulary = tenant_vocabulary(workspace, tenant)
+    written = [(each, describe(each.item, vocabulary)) for key, each in new.items() if each != old.get(key)]
+    texts = [embedded_text(listing.item) for listing in after]
+    report = report.model_copy(
+        update={
+            "embedded": index.add(texts, progress),
+            "added": len(new.keys() - old.keys()),
+            "changed": sum(_offer(old[key].item) != _offer(new[key].item) for key in old.keys() & new.keys()),
+            "removed": len(old.keys() - new.keys()),
+            "total": len(new),
+        }
+    )
+    with workspace.write() as connection:
+        remove_items(connection, tenant, [each.item for key, each in old.items() if each != new.get(key)])
+        add_listings(connection, tenant, written, vocabulary.version)
+        seal_edition(connection, tenant, index.embedder.fingerprint)
+        if record:
+            record(connection, report)
+    index.keep(texts)
+    return report
+
+
+def _by_key(listings: Sequence[Listing]) -> dict[tuple[str, str], Listing]:
+    return {(listing.item.supplier, fold(listing.item.code)): listing for listing in listings}
+
+
+def _offer(item: Item) -> list[object]:
+    """An item that has only moved to another row, file or day has not changed."""
+    return [value for field, value in vars(item).items() if field not in {"source", "row", "priced_on"}]

@@ -1,0 +1,91 @@
+"""How well a query fits each product, by its words, their spelling, model numbers and meaning."""
+
+import math
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from knowledge.keywords import Bm25, Cosine, Postings, Scores
+from knowledge.product_terms import (
+    Token,
+    model_numbers,
+    spaced_model_numbers,
+    squash,
+    tokenise,
+    trigrams,
+    words,
+)
+from knowledge.vectors import text_key
+from nexus.domain.estimating.catalogue import Item
+
+_WORDS, _SPELLING, _MODEL, _MEANING = 0.2, 0.3, 0.25, 0.25
+"""Each signal's share of the score."""
+
+_SHORTEST_NUMERIC_CODE = 6
+
+
+def embedded_text(item: Item) -> str:
+    """Nothing that changes from one month's list to the next, so that a new price needs no new vector."""
+    return item.description
+
+
+class ProductIndex:
+    def __init__(self, items: Sequence[Item]) -> None:
+        titles = [tokenise(item.description) for item in items]
+        groups = {group: words(tokenise(group)) for group in {item.group for item in items}}
+        self._words = Bm25(
+            _with_group(words(title), groups[item.group]) for title, item in zip(titles, items, strict=True)
+        )
+        self._spelling = Cosine(map(trigrams, titles))
+        self._models = Postings(
+            model_numbers(title) + _code_as_model(item.code)
+            for title, item in zip(titles, items, strict=True)
+        )
+        self._spaced_models = Postings(map(spaced_model_numbers, titles))
+        self._rows_of_text: defaultdict[str, list[int]] = defaultdict(list)
+        for row, item in enumerate(items):
+            self._rows_of_text[text_key(embedded_text(item))].append(row)
+
+    def scores(self, query: str, cosines: Mapping[str, float]) -> Scores:
+        """Each product's score. `cosines` are those of the texts nearest to the query, by key."""
+        tokens = tokenise(query)
+        return (
+            _WORDS * self._words.scores(words(tokens))
+            + _SPELLING * self._spelling.scores(trigrams(tokens))
+            + _MODEL * self._shared_model(tokens)
+            + _MEANING * self._meaning(cosines)
+        )
+
+    def _shared_model(self, tokens: Sequence[Token]) -> Scores:
+        """By the longest, rarest one shared: a whole number outranks its stem, and that a mere `1080p`."""
+        scores = np.zeros(self._models.size, np.float32)
+        whole = set(model_numbers(tokens))
+        for number in whole.union(spaced_model_numbers(tokens)):
+            rows = self._models.rows[self._models.span(number)]
+            # Words that merely follow one another in both titles are no model number.
+            if number in whole:
+                rows = np.concatenate([rows, self._spaced_models.rows[self._spaced_models.span(number)]])
+            if len(rows):
+                strength = len(number) / (len(number) + 3) / (1 + math.log(len(rows)) / 2)
+                scores[rows] = np.maximum(scores[rows], strength)
+        return scores
+
+    def _meaning(self, cosines: Mapping[str, float]) -> Scores:
+        """Measured from the farthest of the nearest, since each model has its own idea of a high cosine."""
+        scores = np.zeros(self._models.size, np.float32)
+        floor = min(cosines.values(), default=0)
+        for key, cosine in cosines.items():
+            for row in self._rows_of_text.get(key, ()):
+                scores[row] = (cosine - floor + 1e-3) / (1 - floor + 1e-3)
+        return scores
+
+
+def _with_group(title: list[str], group: list[str]) -> list[str]:
+    return title + [word for word in group if word not in title]
+
+
+def _code_as_model(code: str) -> list[str]:
+    """A short number, such as a row's id, would be taken for the year or the size in a query."""
+    text = squash(code)
+    return [] if text.isdigit() and len(text) < _SHORTEST_NUMERIC_CODE else [text]
