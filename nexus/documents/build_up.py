@@ -42,7 +42,7 @@ def _summary(workbook: NewWorkbook, quote: Quote, number: str) -> None:
         Column("Team hours", 10, "#,##0.0"),
         *(Column(each, 15, MONEY) for each in money),
     ]
-    columns += [Column("Margin on price", 9, "0.0%")]
+    columns += [Column("Margin on price", 11, "0.0%")]
     columns += [Column(each, 15, MONEY) for each in ("Sold at own rates", "Client's sums", "Price")]
     table = Table(workbook, "Summary", [*columns, Column("Gaps", 7, "0")], PRIVATE)
     table.title(f"Build-up of {number}" + (f": {quote.title}" if quote.title else ""))
@@ -148,7 +148,7 @@ def _lines(workbook: NewWorkbook, quote: Quote) -> None:
         "Build-up",
         "Costs and rates are for one unit of the line. An assembly's parts stand below it.",
         Column("Line", 10),
-        Column("Description", 42),
+        Column("Description", 44),
         Column("Unit", 8),
         Column("Quantity", 10, "General"),
         *(Column(title, 12, MONEY) for title in ("Supply rate", "Install rate")),

@@ -12,7 +12,7 @@ from nexus.documents.schedule import printable
 
 MONEY = "#,##0.00"
 _MAX_CELL_CHARACTERS = 32_000
-_LINE_HEIGHT_PT = 13.5
+_LINE_HEIGHT_PT = 13
 _MAX_ROW_HEIGHT_PT = 409
 Style = dict[str, Any]
 BOLD: Style = {"bold": True}
@@ -69,7 +69,9 @@ class NewWorkbook:
     def _format(self, style: Style) -> Any:
         key = tuple(style.items())
         if key not in self._formats:
-            self._formats[key] = self.book.add_format({"font_size": 10, "valign": "top"} | style)
+            self._formats[key] = self.book.add_format(
+                {"font_name": "Arial", "font_size": 10, "valign": "top"} | style
+            )
         return self._formats[key]
 
     def to_bytes(self) -> bytes:
@@ -94,7 +96,7 @@ class Table:
         """How many are written, which is also the last one's number."""
         for index, column in enumerate(columns):
             self.sheet.set_column(index, index, column.width)
-        if sum(column.width for column in columns) > 125:
+        if sum(column.width for column in columns) > 135:
             self.sheet.set_landscape()
         self.sheet.hide_gridlines(2)
         self.sheet.set_paper(9)
@@ -113,11 +115,8 @@ class Table:
         if text:
             self.sheet.merge_range(self.rows, 0, self.rows, len(self._columns) - 1, "")
             self._workbook.write(self.sheet, self.rows, 0, text, style)
-            # Spreadsheets do not fit a merged row's height to its text.
             scale = style.get("font_size", 10) / 10
-            width = sum(column.width for column in self._columns) / scale
-            lines = sum(len(line) // width + 1 for line in text.split("\n"))
-            self.sheet.set_row(self.rows, min(lines * _LINE_HEIGHT_PT * scale + 2, _MAX_ROW_HEIGHT_PT))
+            self._fit(_lines(text, sum(column.width for column in self._columns) / scale) * scale)
         self.rows += 1
 
     def header(self, *, repeat: bool = True) -> None:
@@ -130,6 +129,7 @@ class Table:
 
     def row(self, *cells: Value | Styled, style: Style | None = None) -> None:
         padded = (*cells, *[None] * (len(self._columns) - len(cells)))
+        lines = 1
         for index, (column, cell) in enumerate(zip(self._columns, padded, strict=True)):
             value, own = cell if isinstance(cell, Styled) else (cell, {})
             look: Style = {"text_wrap": True, "bottom": 1, "bottom_color": "#d9dde2", "align": "left"}
@@ -138,4 +138,15 @@ class Table:
             elif index:
                 look["indent"] = 1
             self._workbook.write(self.sheet, self.rows, index, value, look | (style or {}) | own)
+            lines = max(lines, _lines(value, column.width) if isinstance(value, str) else 1)
+        self._fit(lines)
         self.rows += 1
+
+    def _fit(self, lines: float) -> None:
+        """Not every viewer fits a row to its wrapped text, and none does for merged cells."""
+        self.sheet.set_row(self.rows, min(lines * _LINE_HEIGHT_PT + 3, _MAX_ROW_HEIGHT_PT))
+
+
+def _lines(text: str, width: float) -> int:
+    """Capitals are about a third wider than the digit that widths are counted in."""
+    return sum(int(len(line) * (1.3 if line.isupper() else 1) / width) + 1 for line in text.split("\n"))

@@ -1,60 +1,82 @@
-"""An xls workbook's cells, copied to the same sheets and places of an xlsx one."""
+"""An xls workbook copied into an xlsx one: its sheets, values and look. No library reads its formulas."""
 
-from datetime import date
-from io import BytesIO
+from io import StringIO
 from typing import Any
 
-from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+import xlrd  # type: ignore[import-untyped]
 
-from nexus.documents.new_workbook import BOLD, MONEY, NewWorkbook, Style
-from nexus.domain.estimating.bill import Columns
+from nexus.documents.new_workbook import NewWorkbook, Style
 from nexus.domain.estimating.offer import Offer
+from nexus.errors import BadInput
 
-_MIN_WIDTH, _MONEY_WIDTH, _MAX_WIDTH = 8, 15, 60
+_TWIPS_PER_POINT = 20
+_WIDTH_UNITS_PER_CHARACTER = 256
+_ACROSS = {1: "left", 2: "center", 3: "right", 5: "justify", 6: "center_across"}
+_DOWN = {0: "top", 1: "vcenter"}
+# These built-in formats show the reader's own currency and date, so they are kept by number.
+_LAST_BUILT_IN_FORMAT = 49
 
 
 def as_xlsx(data: bytes, offer: Offer) -> bytes:
-    """The old format's formulas and styles cannot be read, so the copy holds values in a plain look."""
+    try:
+        old = xlrd.open_workbook(file_contents=data, formatting_info=True, logfile=StringIO())
+    except (xlrd.XLRDError, xlrd.compdoc.CompDocError) as error:
+        raise BadInput(
+            "The xls bill cannot be opened to fill in its rates. Save it again as xlsx."
+        ) from error
     workbook = NewWorkbook(offer.project, offer.dated)
-    with CalamineWorkbook.from_filelike(BytesIO(data)) as old:
-        for about in old.sheets_metadata:
-            if about.typ == SheetTypeEnum.WorkSheet:
-                sheet = workbook.book.add_worksheet(about.name)
-                lines = {
-                    line.place.row: line.columns for line in offer.lines if line.place.sheet == about.name
-                }
-                _copy(
-                    workbook, sheet, old.get_sheet_by_name(about.name).to_python(skip_empty_area=False), lines
-                )
-                if about.visible != SheetVisibleEnum.Visible:
-                    sheet.hide()
+    workbook.book.date_1904 = bool(old.datemode)
+    styles = [_style(old, look) for look in old.xf_list]
+    for tab in old.sheets():
+        sheet = workbook.book.add_worksheet(tab.name)
+        _lay_out(sheet, tab)
+        for row in range(tab.nrows):
+            for column, cell in enumerate(tab.row(row)):
+                value = None if cell.ctype == xlrd.XL_CELL_ERROR else cell.value
+                workbook.write(sheet, row, column, value, styles[cell.xf_index])
     return workbook.to_bytes()
 
 
-def _copy(workbook: NewWorkbook, sheet: Any, rows: list[list[Any]], lines: dict[int, Columns]) -> None:
-    money = {
-        each - 1 for at in lines.values() for each in (at.rate, at.supply, at.install, at.amount) if each
-    }
-    widths = dict.fromkeys(money, _MONEY_WIDTH)
-    for row, values in enumerate(rows):
-        filled = [(column, value) for column, value in enumerate(values) if value != ""]
-        # A title alone in the first column runs on across the sheet.
-        is_title = row + 1 not in lines and [column for column, _ in filled] == [0]
-        for column, value in filled:
-            style: Style = {"text_wrap": not is_title} | (BOLD if lines and row + 1 not in lines else {})
-            if column in money:
-                style |= {"num_format": MONEY, "align": "right"}
-            kept = (
-                value if isinstance(value, int | float | date) and not isinstance(value, bool) else str(value)
-            )
-            workbook.write(sheet, row, column, kept, style)
-            if not is_title:
-                widths[column] = max(widths.get(column, _MIN_WIDTH), min(len(str(value)) + 2, _MAX_WIDTH))
-    if not lines and widths:
-        money = {max(widths)}
-        widths[max(widths)] = max(widths[max(widths)], _MONEY_WIDTH)
-    look = workbook.book.add_format({"num_format": MONEY, "font_size": 10, "valign": "top"})
-    for column, width in widths.items():
-        sheet.set_column(column, column, width, look if column in money else None)
+def _lay_out(sheet: Any, tab: Any) -> None:
+    for column, about in tab.colinfo_map.items():
+        width = about.width / _WIDTH_UNITS_PER_CHARACTER
+        sheet.set_column(column, column, width, None, {"hidden": about.hidden})
+    for row, about in tab.rowinfo_map.items():
+        sheet.set_row(row, about.height / _TWIPS_PER_POINT, None, {"hidden": about.hidden})
+    for top, below, left, beyond in tab.merged_cells:
+        if (below - top, beyond - left) != (1, 1):
+            sheet.merge_range(top, left, below - 1, beyond - 1, "")
+    if tab.visibility:
+        sheet.hide()
     sheet.set_paper(9)
     sheet.fit_to_pages(1, 0)
+
+
+def _style(old: Any, look: Any) -> Style:
+    font, border = old.font_list[look.font_index], look.border
+    number_format = old.format_map.get(look.format_key)
+    is_built_in = look.format_key <= _LAST_BUILT_IN_FORMAT or number_format is None
+    style = {
+        "font_name": font.name,
+        "font_size": font.height / _TWIPS_PER_POINT,
+        "bold": font.weight >= 700,
+        "italic": bool(font.italic),
+        "underline": font.underline_type,
+        "font_color": _colour(old, font.colour_index),
+        "bg_color": _colour(old, look.background.pattern_colour_index)
+        if look.background.fill_pattern
+        else None,
+        "num_format": look.format_key if is_built_in else number_format.format_str,
+        "align": _ACROSS.get(look.alignment.hor_align),
+        "text_wrap": bool(look.alignment.text_wrapped),
+        "indent": look.alignment.indent_level,
+        **{side: getattr(border, f"{side}_line_style") for side in ("top", "bottom", "left", "right")},
+    }
+    return {key: value for key, value in style.items() if value} | {
+        "valign": _DOWN.get(look.alignment.vert_align, "bottom")
+    }
+
+
+def _colour(old: Any, index: int) -> str | None:
+    rgb = old.colour_map.get(index)
+    return f"#{bytes(rgb).hex()}" if rgb else None

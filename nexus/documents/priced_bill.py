@@ -9,7 +9,6 @@ from typing import NamedTuple
 from zipfile import BadZipFile, ZipFile, is_zipfile
 
 from lxml.etree import XMLSyntaxError
-from python_calamine import CalamineError
 
 from nexus.documents.calculation import Calculation
 from nexus.documents.clean_bill import clean_bill
@@ -46,12 +45,12 @@ def fill_bill(offer: Offer, original: Path | None) -> FilledBill:
         return FilledBill(clean_bill(offer))
     try:
         data = original.read_bytes()
-        if not _is_xlsx(data):
-            if not data.startswith((_OLD_EXCEL_SIGNATURE, b"PK")):
-                return FilledBill(clean_bill(offer))
+        if data.startswith(_OLD_EXCEL_SIGNATURE):
             data = as_xlsx(data, offer)
+        elif not _is_xlsx(data):
+            return FilledBill(clean_bill(offer))
         return _Filling(Package(data), offer).fill()
-    except (OSError, BadZipFile, XMLSyntaxError, CalamineError) as error:
+    except (OSError, BadZipFile, XMLSyntaxError) as error:
         raise BadInput(
             f"{original.name} cannot be opened to fill in its rates. Save it again as xlsx."
         ) from error

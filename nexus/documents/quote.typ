@@ -92,7 +92,7 @@
   let (item, description, unit, quantity, rate, amount) = row.cells
   if row.tone == "open" { amount = text(alert, weight: "bold", amount) }
   if row.tone == "muted" { amount = text(muted, style: "italic", amount) }
-  (if offer.numbered { item }, description, unit, quantity, rate, amount)
+  (item, description, unit, quantity, rate, amount)
 } else {
   let words = if row.depth == 0 { text(weight: "semibold", row.text) } else { text(muted, style: "italic", row.text) }
   let cells = (none, table.cell(colspan: 5, inset: (top: if row.depth == 0 { 9pt } else { 5pt }), words))
@@ -100,11 +100,18 @@
   (table.header(level: 2 + row.depth, repeat: false, ..cells),)
 }
 
+// One set of widths for every section, wide enough for the longest figure in each column.
+#let widths = (13mm, none, 13mm, 19mm, 18mm, 22mm).zip(offer.longest).enumerate().map(((index, (least, letters))) => {
+  if least == none { 1fr } else if index == 0 and letters == 0 { 0mm } else {
+    calc.min(calc.max(letters * 1.6mm + 3mm, least), 32mm)
+  }
+})
+
 #let schedule(section, closing) = {
   set text(8.5pt)
-  let titles = (if offer.numbered [Item], [Description], [Unit], [Quantity], [Rate], [Amount])
+  let titles = (if offer.longest.first() > 0 [Item], [Description], [Unit], [Quantity], [Rate], [Amount])
   table(
-    columns: (if offer.numbered { 15mm } else { 0mm }, 1fr, 15mm, 20mm, 22mm, 25mm),
+    columns: widths,
     align: (left, left, left, right, right, right),
     inset: (x: 4pt, y: 4pt),
     table.header(..titles.map(title => table.cell(fill: tint, inset: (y: 5pt), if title != none { caption(title, fill: accent) }))),

@@ -45,6 +45,7 @@ def quote_pdf(offer: Offer) -> bytes:
 
 def _content(offer: Offer) -> dict[str, Any]:
     firm = offer.firm
+    parts = [_section(section) for section in sections(offer)]
     registrations = (
         ("Reg. no.", firm.company_number),
         ("VAT no.", firm.vat_number),
@@ -69,8 +70,8 @@ def _content(offer: Offer) -> dict[str, Any]:
         "vat_pct": plain(offer.vat_pct),
         "vat": rands(offer.vat),
         "total": rands(offer.total),
-        "sections": [_section(section) for section in sections(offer)],
-        "numbered": any(line.item for line in offer.lines),
+        "sections": parts,
+        "longest": _longest(parts),
         "allowances": [
             [line.item, line.description, rands(line.amount or Decimal(0))] for line in _allowances(offer)
         ],
@@ -78,6 +79,15 @@ def _content(offer: Offer) -> dict[str, Any]:
         "notes": list(_notes(offer)),
         "terms": list(firm.quote_terms),
     }
+
+
+def _longest(parts: list[dict[str, Any]]) -> list[int]:
+    """In each column of the schedule, the longest run of characters that cannot wrap."""
+    rows = [row["cells"] for part in parts for row in part["rows"] if "cells" in row]
+    return [
+        max(len(word) for cell in column for word in cell.split(" "))
+        for column in zip([""] * 6, *rows, strict=True)
+    ]
 
 
 def _allowances(offer: Offer) -> list[OfferLine]:
