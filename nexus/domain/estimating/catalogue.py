@@ -43,6 +43,10 @@ class Spec(Record):
 
     family: str | None = None
     attributes: dict[str, str] = {}
+    words: tuple[str, ...] = ()
+    """Words about the thing itself that the vocabulary does not explain."""
+    asides: tuple[str, ...] = ()
+    """Other such words: its maker, and what it comes with or is for."""
 
 
 class Product(Record):

@@ -1,0 +1,127 @@
+"""How a product stands to what a line asks for."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+from nexus.domain.estimating.catalogue import Spec
+from nexus.domain.estimating.matching.lexicon import Lexicon, Rules, lexicon_of
+from nexus.domain.estimating.matching.reading import Demand, Force
+from nexus.domain.estimating.matching.values import NOT, OR, Agreement, agreement
+from nexus.domain.estimating.matching.vocabulary import NO, YES, Vocabulary
+from nexus.domain.estimating.matching.want import Want
+
+
+@dataclass(slots=True)
+class Verdict:
+    conflicts: list[str] = field(default_factory=list)
+    open_points: list[str] = field(default_factory=list)
+    confirmed: int = 0
+    """How well the product's own words bear the line out."""
+    unconfirmed: int = 0
+    """How many of the open points are attributes that the line asks for."""
+    hinted: int = 0
+    unusual: int = 0
+    """Attributes on which the line is silent and the product is not what the trade would pick."""
+
+    @property
+    def clean(self) -> bool:
+        return not (self.conflicts or self.open_points)
+
+    @property
+    def standing(self) -> tuple[int, ...]:
+        """Lower is better."""
+        return (len(self.conflicts), len(self.open_points), -self.confirmed, -self.hinted, self.unusual)
+
+
+def conflicts(wanted: Spec, offered: Spec, vocabulary: Vocabulary) -> tuple[str, ...]:
+    """How `offered` contradicts `wanted`. Silence on either side is no conflict."""
+    lexicon = lexicon_of(vocabulary)
+    demands = {
+        name: Demand(tuple(value.split(OR)))
+        for name, value in wanted.attributes.items()
+        if name in lexicon.attributes
+    }
+    rules = lexicon.rules.get(wanted.family, lexicon.rules[None])
+    return tuple(judge(Want(rules, demands), offered, lexicon).conflicts)
+
+
+def judge(want: Want, spec: Spec, lexicon: Lexicon) -> Verdict:
+    verdict, rules = Verdict(), want.rules
+    if rules.name and spec.family and spec.family != rules.name:
+        other = lexicon.rules[spec.family].label if spec.family in lexicon.rules else spec.family
+        verdict.conflicts.append(f"{other}, not {rules.label}")
+    for name, demand in want.demands.items():
+        _weigh(name, demand, spec, rules, lexicon, verdict)
+        offered = spec.attributes.get(name, "").split(OR)
+        if (
+            name in want.undecided
+            and not lexicon.attributes[name].any_will_do
+            and {*demand.values} - {*offered}
+        ):
+            verdict.open_points.append(f"the line gives {shown(name, demand.values, lexicon)}")
+    verdict.unconfirmed = len(verdict.open_points)
+    if rules.name != spec.family and not (rules.name and spec.family):
+        verdict.open_points.append("only the wording links it to the line")
+    _weigh_unasked(want, spec.attributes, lexicon, verdict)
+    _weigh_words(want, spec, lexicon, verdict)
+    return verdict
+
+
+def shown(name: str, values: Iterable[str], lexicon: Lexicon) -> str:
+    """An attribute and its value, for a person."""
+    label, text = lexicon.attributes[name].label, " or ".join(values).replace("_", " ").replace(NOT, "not ")
+    return {YES: f"'{label}'", NO: f"no '{label}'"}.get(text, f"{label} {text}")
+
+
+def _weigh(name: str, demand: Demand, spec: Spec, rules: Rules, lexicon: Lexicon, verdict: Verdict) -> None:
+    attribute, stated = lexicon.attributes[name], spec.attributes.get(name)
+    offered = stated or (rules.unstated.get(name) if spec.family == rules.name else None)
+    found = agreement(demand.values, offered.split(OR), attribute) if offered else Agreement.VAGUE
+    if found >= Agreement.NEAR:
+        if demand.force >= Force.IMPLIED:
+            verdict.confirmed += 1 + (found is Agreement.SAME)
+        else:
+            verdict.hinted += 1
+    elif demand.force is Force.HINT:
+        return
+    elif found is Agreement.VAGUE or not (stated or name in rules.assumes):
+        if demand.force is Force.STATED and name not in rules.tolerates:
+            verdict.open_points.append(f"the product does not state {shown(name, demand.values, lexicon)}")
+    else:
+        firm = found is Agreement.DIFFERS and demand.force >= Force.IMPLIED
+        given, asked = shown(name, str(offered).split(OR), lexicon), shown(name, demand.values, lexicon)
+        (verdict.conflicts if firm else verdict.open_points).append(f"{given} where the line has {asked}")
+
+
+def _weigh_unasked(want: Want, offered: Mapping[str, str], lexicon: Lexicon, verdict: Verdict) -> None:
+    rules = want.rules
+
+    def unasked(name: str, least: Force) -> bool:
+        return name not in want.demands or want.demands[name].force < least
+
+    for name in rules.needs:
+        if unasked(name, Force.ASIDE):
+            verdict.open_points.append(f"the line gives no {lexicon.attributes[name].label}")
+        elif name not in offered and want.demands[name].force < Force.STATED:
+            verdict.open_points.append(f"the product gives no {lexicon.attributes[name].label}")
+    for name, value in offered.items():
+        usual = rules.defaults.get(name)
+        if usual is None or usual == value or not unasked(name, Force.ASIDE):
+            continue
+        if agreement(usual.split(OR), value.split(OR), lexicon.attributes[name]) < Agreement.VAGUE:
+            verdict.unusual += 1
+            if name in rules.assumes:
+                verdict.open_points.append(
+                    f"the line does not ask for {shown(name, value.split(OR), lexicon)}"
+                )
+
+
+def _weigh_words(want: Want, spec: Spec, lexicon: Lexicon, verdict: Verdict) -> None:
+    held = {*spec.words, *spec.asides}
+    if missing := [word for word in want.unread if word not in held]:
+        verdict.open_points.append(f"the product does not mention '{' '.join(missing)}'")
+    verdict.confirmed += len(want.unread) - len(missing)
+    verdict.hinted += sum(word in held for word in want.context if not word[0].isdigit())
+    said = (*want.unread, *want.context)
+    if extra := [word for word in spec.words if word in lexicon.decisive and word not in said]:
+        verdict.open_points.append(f"the line does not mention '{' '.join(extra)}'")

@@ -1,0 +1,92 @@
+"""What settles a line that the vocabulary cannot: a quoted code, a model number, or the same wording."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from nexus.domain.estimating.catalogue import Product
+from nexus.domain.estimating.matching.lexicon import Lexicon
+from nexus.domain.estimating.matching.passage import Passage, Role, parse
+from nexus.domain.estimating.matching.phrases import is_number
+from nexus.domain.estimating.matching.reading import read
+from nexus.domain.estimating.matching.requests import Request
+from nexus.domain.estimating.matching.want import Want
+
+_WORD = re.compile(r"[a-z0-9]+(?:[-./][a-z0-9]+)*")
+_QUOTED = re.compile(r"\b(?:code|sku|(?:cat|catalogue|part|stock)\.? (?:no|number))\b\W{0,3}([\w./-]*\w)")
+_MODEL = re.compile(r"[a-z].*\d|\d.*[a-z].*\d")
+_SHORTEST_MODEL = 4
+
+
+class Evidence:
+    def __init__(self, products: Sequence[Product], lexicon: Lexicon) -> None:
+        self._products, self._lexicon = products, lexicon
+
+    def by_code(self, request: Request) -> list[int]:
+        """The products whose code the line quotes."""
+        quoted = map(_key, _QUOTED.findall(request.line.description.casefold()))
+        keys = dict.fromkeys((*quoted, *self._models(request.passage, request.wants[0])))
+        return [index for key in keys for index in self._codes.get(key, ())]
+
+    def by_model(self, request: Request) -> list[int]:
+        """The products that are, and do not merely suit, every model that the line names."""
+        keys = set(self._models(request.passage, request.wants[0]))
+        if not keys:
+            return []
+        holders = sorted(set.intersection(*(self._holders.get(key, set()) for key in keys)))
+        return [index for index in holders if keys <= set(self._own_models(self._products[index]))]
+
+    def same_wording(self, request: Request, product: Product) -> bool:
+        """The product adds only its maker and model to the line's words, and the figures come in one order."""
+        want, spec = request.wants[0], product.spec
+        if len(request.texts) > 1 or want.rules.name != spec.family or not want.unread:
+            return False
+        said = {*want.unread, *want.context}
+        extra = [word for word in spec.words if word not in said and (word.isalpha() or is_number(word))]
+        first = self._lexicon.tokeniser.tokens(product.item.description)[:1]
+        figures = [[word for word in words if is_number(word)] for words in (want.unread, spec.words)]
+        return (
+            set(want.unread) <= {*spec.words, *spec.asides}
+            and (not extra or (extra == first and len(want.unread) >= 3))
+            and figures[0] == figures[1]
+            and set(spec.attributes) <= set(want.demands)
+        )
+
+    def _own_models(self, product: Product) -> Iterator[str]:
+        passage = parse(product.item.description, self._lexicon)
+        rules = self._lexicon.rules.get(product.spec.family, self._lexicon.rules[None])
+        return self._models(passage, Want(rules, {}))
+
+    def _models(self, passage: Passage, want: Want) -> Iterator[str]:
+        """Model-like words about the thing itself. IP65 and 4x2 are explained, and so are none."""
+        words = [word for word in _WORD.findall(passage.text.casefold()) if _is_model(_key(word))]
+        if words:
+            reading = read(passage, want.rules, self._lexicon)
+            unexplained = {word.text for word in reading.words if word.role is Role.MAIN}
+            tokens = self._lexicon.tokeniser.tokens
+            yield from (_key(word) for word in words if unexplained.intersection(tokens(word)))
+
+    @cached_property
+    def _codes(self) -> dict[str, list[int]]:
+        codes = defaultdict(list)
+        for index, product in enumerate(self._products):
+            codes[_key(product.item.code.casefold())].append(index)
+        return codes
+
+    @cached_property
+    def _holders(self) -> dict[str, set[int]]:
+        holders = defaultdict(set)
+        for index, product in enumerate(self._products):
+            if product.spec.words or product.spec.asides:
+                for word in _WORD.findall(product.item.description.casefold()):
+                    holders[_key(word)].add(index)
+        return holders
+
+
+def _key(word: str) -> str:
+    return word.replace("-", "").replace("/", "").replace(" ", "")
+
+
+def _is_model(key: str) -> bool:
+    return len(key) >= _SHORTEST_MODEL and _MODEL.match(key) is not None

@@ -1,0 +1,101 @@
+"""Which family a text names, given what stands around it."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+from nexus.domain.estimating.matching.lexicon import Lexicon
+from nexus.domain.estimating.matching.passage import Passage, Role
+from nexus.domain.estimating.matching.reading import read
+
+
+def families_of(
+    layers: Sequence[Passage], lexicon: Lexicon, by_length: bool | None = None, after: Collection[str] = ()
+) -> tuple[str, ...]:
+    """The families that may be meant, likeliest first.
+
+    `layers` is the text and then its headings, innermost first. `by_length` is what its unit shows, and
+    `after` holds the families of a line that it refers to.
+    """
+    for sold in dict.fromkeys((by_length, None)):
+        for depth in range(len(layers)):
+            if found := _named(layers[depth], layers, lexicon, sold, after):
+                return tuple(dict.fromkeys(variant_of(name, layers, lexicon) for name in found))
+    return ()
+
+
+def family_of_product(layers: Sequence[Passage], lexicon: Lexicon, by_length: bool | None) -> str | None:
+    """None for a bare "cable" or "box": a guess could make it the cheap equivalent of the real thing."""
+    for family in families_of(layers, lexicon, by_length):
+        if any(
+            family in layer.cues | layer.side_cues or any(family in head.named for head in layer.heads)
+            for layer in layers
+        ):
+            return family
+    return None
+
+
+def variant_of(family: str, layers: Iterable[Passage], lexicon: Lexicon) -> str:
+    """The family, or the special kind of it that a cue calls for: conduit that is flexible."""
+    for passage in layers:
+        if variants := lexicon.variants[family] & passage.firm_cues:
+            return _foremost(sorted(variants), lexicon)[0]
+    return family
+
+
+def _named(
+    passage: Passage,
+    layers: Sequence[Passage],
+    lexicon: Lexicon,
+    by_length: bool | None,
+    after: Collection[str],
+) -> list[str]:
+    def sold_so(names: Iterable[str]) -> list[str]:
+        return [name for name in names if by_length in (None, lexicon.rules[name].family.by_length)]
+
+    named = sold_so(name for head in passage.heads if not head.shared for name in head.named)
+    usual = sold_so(name for head in passage.heads if head.shared for name in head.named)
+    shared = list(dict.fromkeys(usual + sold_so(name for head in passage.heads for name in head.shared)))
+    if passage.lists_things:
+        return named + (_cued(shared, layers, lexicon, after) or shared)
+    if named:
+        beside = [name for name in shared if name in passage.cues]
+        return [
+            _best_explaining(list(dict.fromkeys(named + beside + usual)), named + beside, passage, lexicon)
+        ]
+    accessories = [name for name in shared if set(lexicon.rules[name].family.hosts) & set(usual)]
+    cued = _cued(shared, layers, lexicon, after)
+    if cued and not (accessories and set(cued) <= set(usual)):
+        return cued
+    return list(dict.fromkeys(_foremost(accessories, lexicon) or _foremost(usual, lexicon) + shared))
+
+
+def _best_explaining(rivals: list[str], likely: list[str], passage: Passage, lexicon: Lexicon) -> str:
+    """The foremost, unless another accounts for more of the words: a "high bay sensor" is no luminaire."""
+    first = _foremost(likely, lexicon)[0]
+    others = [name for name in rivals if name != first and name not in lexicon.rules[first].family.hosts]
+    if not others:
+        return first
+
+    def unexplained(name: str) -> int:
+        rules = lexicon.rules[name]
+        reading = read(passage, rules, lexicon)
+        lacks = any(need not in reading.demands for need in rules.needs)
+        return lacks + sum(word.role is Role.MAIN for word in reading.words)
+
+    return min((first, *others), key=unexplained)
+
+
+def _cued(
+    shared: list[str], layers: Sequence[Passage], lexicon: Lexicon, after: Collection[str]
+) -> list[str]:
+    """Those that the nearest cue points to."""
+    referred = {name for family in after for name in (family, *lexicon.accessories[family])}
+    for depth, passage in enumerate(layers):
+        for cues in (passage.cues, passage.side_cues, referred if depth == 0 else set()):
+            if cued := [name for name in shared if name in cues]:
+                return cued if passage.lists_things else _foremost(cued, lexicon)
+    return []
+
+
+def _foremost(names: Sequence[str], lexicon: Lexicon) -> list[str]:
+    top = max((lexicon.rules[name].family.rank for name in names), default=0)
+    return [name for name in names if lexicon.rules[name].family.rank == top]

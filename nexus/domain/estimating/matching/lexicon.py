@@ -1,0 +1,245 @@
+"""The vocabulary compiled for reading: every phrase in one trie, and each family's rules in one place."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from decimal import Decimal
+from enum import Enum, auto
+from functools import cached_property, lru_cache
+
+from nexus.domain.estimating.matching.phrases import Trie, spellings
+from nexus.domain.estimating.matching.tokens import Tokeniser
+from nexus.domain.estimating.matching.vocabulary import (
+    EVERY_FAMILY,
+    NO,
+    YES,
+    Attribute,
+    Family,
+    Trait,
+    Vocabulary,
+    settings_of,
+)
+from nexus.domain.estimating.measure import Units
+
+
+class Sense(Enum):
+    """What a phrase is to a family."""
+
+    NAME = auto()
+    SHARED = auto()
+    CUE = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Noun:
+    sense: Sense
+    family: str
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    """Values for attributes, as templates over the phrase's numbers. A harmless phrase sets none."""
+
+    owner: str
+    """The trait, family or attribute whose readers it applies to."""
+    values: tuple[tuple[str, str], ...] = ()
+    factor: Decimal | None = None
+    """Set where the phrase's number is the value, to be converted and held to the attribute's bounds."""
+
+
+Meaning = Noun | Setting | str
+"""A string is the name of a list in the grammar."""
+Node = Trie[Meaning]
+
+
+@dataclass(frozen=True, slots=True)
+class Signal:
+    """What a phrase says before any family is known."""
+
+    grammar: frozenset[str]
+    named: tuple[str, ...]
+    shared: tuple[str, ...]
+    cues: frozenset[str]
+    nouns: frozenset[str]
+    """The families that the whole phrase names."""
+    points_to: frozenset[str]
+    """Those, and the families that it is a cue for."""
+    shields: bool
+    """It is more than a cue, so the words inside it mean nothing on their own."""
+
+
+@dataclass(frozen=True, eq=False)
+class Rules:
+    """A family with its traits folded in."""
+
+    name: str | None
+    family: Family
+    owners: dict[str, int]
+    """Whose phrases apply, and in what order."""
+    reads: tuple[str, ...]
+    needs: tuple[str, ...]
+    tolerates: frozenset[str]
+    assumes: dict[str, str]
+    prefers: dict[str, str]
+    unstated: dict[str, str]
+    kin: frozenset[str]
+    """Families whose names, in a line, may describe this one."""
+    _settings: dict[Node, list[Setting]] = field(default_factory=dict)
+
+    @cached_property
+    def label(self) -> str:
+        return self.family.label or (self.name or "item").replace("_", " ")
+
+    @cached_property
+    def defaults(self) -> dict[str, str]:
+        return self.prefers | self.assumes
+
+    def settings(self, node: Node) -> list[Setting]:
+        """What a phrase can mean for this family, likeliest first."""
+        if node not in self._settings:
+            own = (each for each in node.meanings if isinstance(each, Setting) and each.owner in self.owners)
+            self._settings[node] = sorted(own, key=lambda setting: self.owners[setting.owner])
+        return self._settings[node]
+
+
+class Lexicon:
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self.vocabulary = vocabulary
+        self.tokeniser = Tokeniser(vocabulary.synonyms, vocabulary.counts)
+        self.trie: Node = Trie()
+        self.attributes = vocabulary.attributes | {
+            name: Attribute(label=name.replace("_", " "), values={YES: phrases})
+            for name, phrases in vocabulary.features.items()
+        }
+        self.rules = {name: self._rules(name) for name in (None, *vocabulary.families)}
+        self.accessories = {
+            host: frozenset(name for name, family in vocabulary.families.items() if host in family.hosts)
+            for host in vocabulary.families
+        }
+        self.variants = {
+            base: frozenset(name for name, family in vocabulary.families.items() if base in family.variant_of)
+            for base in vocabulary.families
+        }
+        self._units = Units(vocabulary.units)
+        self.unit = lru_cache(1024)(self._unit)
+        self._signals: dict[Node, Signal] = {}
+        self._add_phrases()
+        self.decisive = frozenset(
+            token for phrase in vocabulary.grammar.decisive for token in self.tokeniser.phrase(phrase)
+        )
+
+    def _unit(self, word: str) -> str:
+        return self._units.read(word).unit
+
+    def signal(self, node: Node) -> Signal:
+        if node not in self._signals:
+            nouns = _nouns(node)
+            points_to = frozenset(noun.family for noun in nouns)
+            whole = frozenset(noun.family for noun in nouns if noun.sense is not Sense.CUE)
+            if not whole:
+                nouns += self._nouns_within(node)
+            named, shared, cues = (tuple(n.family for n in nouns if n.sense is sense) for sense in Sense)
+            grammar = frozenset(meaning for meaning in node.meanings if isinstance(meaning, str))
+            shields = any(not isinstance(each, Noun) or each.sense is not Sense.CUE for each in node.meanings)
+            self._signals[node] = Signal(grammar, named, shared, frozenset(cues), whole, points_to, shields)
+        return self._signals[node]
+
+    def _nouns_within(self, node: Node) -> list[Noun]:
+        """A "flat bend" still names the families that it describes. A "double pole" names no lighting pole."""
+        starts = range(len(node.tokens))
+        inner = (found for start in starts for _, found, _ in self.trie.find(node.tokens, start, {}))
+        return [
+            noun
+            for found in inner
+            for noun in _nouns(found)
+            if found is not node and any(each.values for each in self.rules[noun.family].settings(node))
+        ]
+
+    def _add(self, phrases: Iterable[str], meaning: Meaning) -> None:
+        for phrase in phrases:
+            for spelling in spellings(phrase):
+                self.trie.add(self.tokeniser.phrase(spelling), meaning)
+
+    def _add_phrases(self) -> None:
+        vocabulary = self.vocabulary
+        for name, phrases in vocabulary.grammar:
+            self._add(phrases, name)
+        for phrase, text in vocabulary.phrases.items():
+            self._add([phrase], Setting(f"attribute {settings_of(text)[0][0]}", settings_of(text)))
+        for name, attribute in self.attributes.items():
+            for value, phrases in attribute.values.items():
+                self._add(phrases, Setting(f"attribute {name}", ((name, value),)))
+            for factor, phrases in ({"1": attribute.numbers} | attribute.scaled).items():
+                self._add(phrases, Setting(f"attribute {name}", ((name, ""),), Decimal(factor)))
+        for name, trait in vocabulary.traits.items():
+            self._add_own(f"trait {name}", trait)
+        for name, family in vocabulary.families.items():
+            self._add_own(f"family {name}", family)
+            for sense, phrases in zip(Sense, (family.names, family.shares, family.cues), strict=True):
+                self._add(phrases, Noun(sense, name))
+
+    def _add_own(self, owner: str, part: Trait) -> None:
+        for phrase, text in part.phrases.items():
+            self._add([phrase], Setting(owner, settings_of(text)))
+        self._add(part.harmless, Setting(f"harmless {owner}" if owner == f"trait {EVERY_FAMILY}" else owner))
+
+    def _rules(self, name: str | None) -> Rules:
+        vocabulary = self.vocabulary
+        family = vocabulary.families[name] if name else Family()
+        traits = (*family.traits, EVERY_FAMILY)
+        parts = [family, *(vocabulary.traits.get(trait, Trait()) for trait in traits)]
+        tolerated: dict[str, bool] = {}
+        assumes: dict[str, str] = {}
+        prefers: dict[str, str] = {}
+        for part in parts:  # the first part to list an attribute settles how it is treated
+            for attribute in (
+                *part.needs,
+                *part.compares,
+                *part.assumes,
+                *part.prefers,
+                *part.unstated,
+                *part.tolerates,
+            ):
+                if attribute in tolerated:
+                    continue
+                tolerated[attribute] = attribute in part.tolerates
+                if attribute in part.assumes:
+                    assumes[attribute] = part.assumes[attribute]
+                elif attribute in part.prefers:
+                    prefers[attribute] = part.prefers[attribute]
+                elif attribute in vocabulary.features and not tolerated[attribute]:
+                    prefers[attribute] = NO
+        owners = [f"family {name}", *(f"trait {trait}" for trait in traits)]
+        owners += [*(f"attribute {attribute}" for attribute in tolerated), f"harmless trait {EVERY_FAMILY}"]
+        return Rules(
+            name=name,
+            family=family,
+            owners={owner: order for order, owner in enumerate(owners)},
+            reads=tuple(tolerated),
+            needs=family.needs
+            or tuple(dict.fromkeys(attribute for part in parts for attribute in part.needs)),
+            tolerates=frozenset(attribute for attribute, lenient in tolerated.items() if lenient),
+            assumes=assumes,
+            prefers=prefers,
+            unstated={name: value for part in parts for name, value in part.unstated.items()}
+            | prefers
+            | assumes,
+            kin=frozenset((name, *family.variant_of) if name else ()),
+        )
+
+
+def _nouns(node: Node) -> list[Noun]:
+    return [meaning for meaning in node.meanings if isinstance(meaning, Noun)]
+
+
+_COMPILED: dict[str, Lexicon] = {}
+_MOST_COMPILED = 8
+
+
+def lexicon_of(vocabulary: Vocabulary) -> Lexicon:
+    """Compiled once for each version in use."""
+    lexicon = _COMPILED.get(vocabulary.version)
+    if lexicon is None:
+        if len(_COMPILED) >= _MOST_COMPILED:
+            _COMPILED.clear()
+        lexicon = _COMPILED[vocabulary.version] = Lexicon(vocabulary)
+    return lexicon

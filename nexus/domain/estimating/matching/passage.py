@@ -1,0 +1,186 @@
+"""One piece of text cut into clauses, so that a thing is told from what it comes with, suits or is fixed to."""
+
+from dataclasses import dataclass, field
+from enum import IntEnum
+
+from nexus.domain.estimating.matching.lexicon import Lexicon, Node, Signal
+from nexus.domain.estimating.matching.tokens import CLOSE, OPEN, PUNCTUATION, STOP
+
+MOST_CHARACTERS = 2000
+"""Text past this is not read, and its line is never sure."""
+
+Hit = tuple[int, Node, tuple[str, ...]]
+
+
+class Role(IntEnum):
+    MAIN = 0
+    INCLUDING = 1
+    SUITING = 2
+    SITING = 3
+    ELSEWHERE = 4
+    EXCLUDING = 5
+
+
+_OPENERS = {
+    "including": Role.INCLUDING,
+    "suiting": Role.SUITING,
+    "siting": Role.SITING,
+    "excluding": Role.EXCLUDING,
+}
+
+
+@dataclass(slots=True, eq=False)
+class Clause:
+    role: Role
+
+
+@dataclass(slots=True, eq=False)
+class Passage:
+    text: str
+    tokens: list[str]
+    hits: list[list[Hit]]
+    """The phrases that begin at each token, longest first."""
+    clauses: list[Clause] = field(default_factory=list)
+    """The clause of each token."""
+    negated: set[int] = field(default_factory=set)
+    heads: list[Signal] = field(default_factory=list)
+    """The nouns that may name the thing itself."""
+    marks: set[str] = field(default_factory=set)
+    """The lists of the grammar that it holds a phrase of."""
+    joints: set[int] = field(default_factory=set)
+    """Where "and" or "or" stands."""
+    cues: set[str] = field(default_factory=set)
+    """Families that its own description points to."""
+    firm_cues: set[str] = field(default_factory=set)
+    """Those of them that are not one choice in a list."""
+    side_cues: set[str] = field(default_factory=set)
+    """Families that the rest points to."""
+    lists_things: bool = False
+
+    def is_listed(self, start: int, end: int) -> bool:
+        return start - 1 in self.joints or end in self.joints
+
+
+def parse(text: str, lexicon: Lexicon, *, heading: bool = False) -> Passage:
+    """In a heading, "and" lists kinds of item. In a line it adds a part to the item."""
+    tokens = lexicon.tokeniser.tokens(text[:MOST_CHARACTERS])
+    numbers, trie = lexicon.tokeniser.numbers(tokens), lexicon.trie
+    hits = [trie.find(tokens, at, numbers) for at in range(len(tokens))]
+    passage = Passage(text, tokens, hits)
+    _Cutter(passage, lexicon, heading).cut()
+    _gather_cues(passage, lexicon, heading)
+    return passage
+
+
+class _Cutter:
+    def __init__(self, passage: Passage, lexicon: Lexicon, heading: bool) -> None:
+        self.passage, self.lexicon, self.heading = passage, lexicon, heading
+        self.clause = Clause(Role.MAIN)
+        self.outside_brackets = Role.MAIN
+        self.later_sentence: list[Clause] | None = None
+        self.nouns: list[tuple[Clause, Signal]] = []
+        self.head_is_over = self.negating = False
+
+    def cut(self) -> None:
+        passage, at = self.passage, 0
+        while at < len(passage.tokens):
+            end = at + 1
+            if passage.tokens[at] in PUNCTUATION:
+                self._punctuate(passage.tokens[at])
+            for stop, node, _ in passage.hits[at]:
+                signal = self.lexicon.signal(node)
+                if signal.shields:
+                    end = stop
+                    self._take(signal, at)
+                    break
+            else:
+                self._negate(at)
+            passage.clauses += [self.clause] * (end - at)
+            if (
+                passage.tokens[end : end + 1] == ["of"]
+                and passage.tokens[at] in self.lexicon.vocabulary.grammar.siting
+            ):
+                self._open(Role.SITING)  # "on wall" was taken as a mounting, and what follows is the place
+            at = end
+        passage.heads = [signal for clause, signal in self.nouns if clause.role is Role.MAIN]
+
+    def _open(self, role: Role) -> None:
+        self.clause, self.negating = Clause(role), False
+        self.head_is_over |= role is not Role.MAIN and bool(self.nouns)
+        if self.later_sentence is not None:
+            self.later_sentence.append(self.clause)
+
+    def _punctuate(self, mark: str) -> None:
+        if mark == STOP:
+            self.later_sentence = []
+            self.head_is_over |= bool(self.nouns)
+        if mark == OPEN:
+            self.outside_brackets = self.clause.role
+        in_brackets = mark in (OPEN, CLOSE)
+        self._open(self.outside_brackets if in_brackets else Role.MAIN)
+
+    def _negate(self, at: int) -> bool:
+        negated, self.negating = self.negating, False
+        if negated:
+            self.passage.negated.add(at)
+        return negated
+
+    def _take(self, signal: Signal, at: int) -> None:
+        if signal.grammar and self._follow(signal.grammar, at):
+            return
+        if self._negate(at) or self.head_is_over or self.clause.role is not Role.MAIN:
+            return
+        if signal.named or signal.shared:
+            self.nouns.append((self.clause, signal))
+
+    def _follow(self, grammar: frozenset[str], at: int) -> bool:
+        """Act on a phrase of the grammar. False for one that leaves the clause as it was."""
+        self.passage.marks |= grammar
+        role = next((role for name, role in _OPENERS.items() if name in grammar), None)
+        if role is not None:
+            self._open(max(role, self.clause.role) if self.clause.role >= Role.SITING else role)
+        elif "negating" in grammar:
+            self.negating = True
+        elif "elsewhere" in grammar:
+            for clause in self.later_sentence or [self.clause]:
+                clause.role = Role.ELSEWHERE
+        elif "joining" in grammar:
+            self._join(at)
+        else:
+            return False
+        return True
+
+    def _join(self, at: int) -> None:
+        self.passage.joints.add(at)
+        self.negating = bool({at - 1, at - 2} & self.passage.negated)
+        if self.clause.role is not Role.MAIN or self.head_is_over:
+            return
+        if self.heading:
+            self.passage.lists_things = True
+        elif self.nouns and self._noun_at(at + 1):
+            self._open(Role.INCLUDING)
+
+    def _noun_at(self, at: int) -> bool:
+        signals = (
+            self.lexicon.signal(node) for hits in self.passage.hits[at : at + 2] for _, node, _ in hits
+        )
+        return any(signal.named or signal.shared for signal in signals)
+
+
+def _gather_cues(passage: Passage, lexicon: Lexicon, heading: bool) -> None:
+    covered = 0
+    for at, hits in enumerate(passage.hits):
+        role = passage.clauses[at].role
+        for end, node, _ in hits:
+            signal = lexicon.signal(node)
+            if end < covered:
+                break
+            covered = max(covered, end)
+            if at in passage.negated or role >= Role.ELSEWHERE or not (signal.cues or signal.named):
+                continue
+            cues = set(signal.cues)
+            for family in () if signal.shared and not heading else signal.named:
+                cues |= {family, *lexicon.accessories[family]}
+            (passage.cues if role is Role.MAIN else passage.side_cues).update(cues)
+            if role <= Role.INCLUDING and not (heading and passage.is_listed(at, end)):
+                passage.firm_cues |= signal.cues

@@ -1,0 +1,72 @@
+"""Finding the vocabulary's phrases in a run of tokens."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Generic, TypeVar
+
+T = TypeVar("T")
+
+NUMBER = "#"
+_CHOICE = re.compile(r"\(([^()\[\]]*)\)|\[([^()\[\]]*)\]")
+
+
+def spellings(phrase: str) -> list[str]:
+    """Every wording of a phrase in which `(a|b)` is a choice and `[a|b]` may be left out."""
+    choice = _CHOICE.search(phrase)
+    if choice is None:
+        return [phrase]
+    options = choice[1].split("|") if choice[2] is None else [*choice[2].split("|"), ""]
+    before, after = phrase[: choice.start()], phrase[choice.end() :]
+    return list(dict.fromkeys(each for option in options for each in spellings(before + option + after)))
+
+
+def is_number(token: str) -> bool:
+    return token[0].isdigit() and token.replace(".", "").isdigit()
+
+
+class Trie(Generic[T]):
+    """Phrases, each with its meanings. `#` in a phrase stands for any number."""
+
+    __slots__ = ("meanings", "next", "tokens")
+
+    def __init__(self, tokens: tuple[str, ...] = ()) -> None:
+        self.tokens = tokens
+        self.next: dict[str, Trie[T]] = {}
+        self.meanings: list[T] = []
+
+    def add(self, tokens: Sequence[str], meaning: T) -> None:
+        node = self
+        for token in tokens:
+            if token not in node.next:
+                node.next[token] = Trie((*node.tokens, token))
+            node = node.next[token]
+        if meaning not in node.meanings:
+            node.meanings.append(meaning)
+
+    def find(
+        self, tokens: Sequence[str], start: int, numbers: Mapping[str, str]
+    ) -> list[tuple[int, "Trie[T]", tuple[str, ...]]]:
+        """Each phrase that begins at `start`: its end, its node and its numbers.
+
+        The longest comes first, and of equals the one that spells its numbers out.
+        `numbers` gives the value of each token that can stand for a number.
+        """
+        found: list[tuple[int, Trie[T], tuple[str, ...]]] = []
+        paths: list[tuple[Trie[T], tuple[str, ...]]] = [(self, ())]
+        for at in range(start, len(tokens)):
+            token = tokens[at]
+            number = numbers.get(token)
+            onward = []
+            for node, taken in paths:
+                if number is not None and NUMBER in node.next:
+                    onward.append((node.next[NUMBER], (*taken, number)))
+                if token in node.next:
+                    onward.append((node.next[token], taken))
+            if not onward:
+                break
+            for node, taken in onward:
+                if node.meanings:
+                    found.append((at + 1, node, taken))  # noqa: PERF401 (the hottest loop of an ingest)
+            paths = onward
+        found.reverse()
+        return found

@@ -1,0 +1,213 @@
+"""The attributes that one passage states, read as one family would mean them."""
+
+from dataclasses import dataclass, field
+from decimal import Decimal
+from enum import IntEnum
+from functools import lru_cache
+
+from nexus.domain.estimating.matching.lexicon import Lexicon, Rules, Setting
+from nexus.domain.estimating.matching.passage import Clause, Passage, Role
+from nexus.domain.estimating.matching.phrases import is_number
+from nexus.domain.estimating.matching.tokens import PUNCTUATION, plain_number
+from nexus.domain.estimating.matching.values import NOT, OR, narrowest
+from nexus.domain.estimating.matching.vocabulary import NO, YES
+
+_SIGNS = PUNCTUATION | {"-", "/", "+"}
+
+
+class Force(IntEnum):
+    """How firmly a line asks for a value."""
+
+    HINT = 0
+    """It only breaks ties."""
+    ASIDE = 1
+    """Said in passing: a product that differs is in doubt."""
+    IMPLIED = 2
+    """Said of the thing that it is for: a product may be silent, but may not differ."""
+    STATED = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Demand:
+    values: tuple[str, ...]
+    force: Force = Force.STATED
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    """A word or number that the family's vocabulary does not explain."""
+
+    text: str
+    role: Role
+    at: int
+    brand: bool = False
+    decisive: bool = False
+
+
+@dataclass(slots=True)
+class Reading:
+    demands: dict[str, Demand]
+    words: list[Word]
+    first_known: int
+    """Where the first phrase that names or describes the thing begins."""
+    about_others: set[Clause]
+    """The clauses that name something else."""
+
+
+@dataclass(slots=True)
+class _Reader:
+    passage: Passage
+    rules: Rules
+    lexicon: Lexicon
+    found: list[tuple[str, str, int, int]] = field(default_factory=list)
+    words: list[Word] = field(default_factory=list)
+    known: list[int] = field(default_factory=list)
+    of_host: set[Clause] = field(default_factory=set)
+    of_others: set[Clause] = field(default_factory=set)
+    named_until: int = 0
+
+    def step(self, at: int) -> int:
+        """Take the longest phrase at `at` that means something to the family, and return its end."""
+        passage = self.passage
+        for end, node, numbers in passage.hits[at]:
+            signal, settings = self.lexicon.signal(node), self.rules.settings(node)
+            if settings and self._set(settings, numbers, at, end):
+                return end
+            if not self.rules.kin.isdisjoint(signal.points_to):
+                # The family's own name may hold attributes too: "prepaid meter".
+                self.known.append(at)
+                self.named_until = max(self.named_until, end)
+            if at < self.named_until:
+                continue
+            if signal.nouns:
+                self._note_noun(signal.nouns, at, end)
+                return end
+            if signal.grammar:
+                if signal.grammar <= {"brands", "decisive"}:
+                    self._leave(at, end, "brands" in signal.grammar, "decisive" in signal.grammar)
+                return end
+        if at >= self.named_until:
+            self._leave(at, at + 1)
+        return at + 1
+
+    def _note_noun(self, nouns: frozenset[str], at: int, end: int) -> None:
+        clause = self.passage.clauses[at]
+        if any(host in nouns for host in self.rules.family.hosts):
+            self.of_host.add(clause)
+        else:
+            self.of_others.add(clause)
+            self._leave(at, end)
+
+    def _leave(self, start: int, end: int, brand: bool = False, decisive: bool = False) -> None:
+        passage = self.passage
+        for at in range(start, end):
+            if (token := passage.tokens[at]) not in _SIGNS:
+                text = f"non-{token}" if start in passage.negated and not is_number(token) else token
+                self.words.append(Word(text, passage.clauses[at].role, at, brand, decisive))
+
+    def _set(self, settings: list[Setting], numbers: tuple[str, ...], at: int, end: int) -> bool:
+        """Apply the first meaning that fits, preferring one whose attribute is still unsaid."""
+        options = [
+            each for setting in settings if (each := _values(setting, numbers, self.lexicon)) is not None
+        ]
+        if not options:
+            return False
+        chosen = options[0]
+        if len(options) > 1 and chosen and numbers and not self.passage.is_listed(at, end):
+            said = {attribute for attribute, *_ in self.found}
+            chosen = next((option for option in options if option and option[0][0] not in said), chosen)
+        negated = at in self.passage.negated and not numbers
+        if negated or self.passage.clauses[at].role is Role.EXCLUDING:
+            chosen = tuple((attribute, _opposite(value)) for attribute, value in chosen[:1])
+            chosen = tuple(pair for pair in chosen if negated or pair[1] == NO)
+        self.found += [(name, value, at, end) for name, value in chosen if name in self.rules.reads]
+        self.known += [at] * bool(chosen)
+        return True
+
+    def take_bare_number(self) -> None:
+        name = self.rules.family.bare_number
+        if name is None or any(attribute == name for attribute, *_ in self.found):
+            return
+        low, high = self.lexicon.attributes[name].between
+        bare = [
+            word
+            for word in self.words
+            if word.role is Role.MAIN and is_number(word.text) and low <= float(word.text) <= high
+        ]
+        if len(bare) == 1 and not any(word.at == bare[0].at + 1 for word in self.words):
+            self.words.remove(bare[0])
+            self.found.append((name, bare[0].text, bare[0].at, bare[0].at + 1))
+
+    def demands(self, heading: bool) -> dict[str, Demand]:
+        """Of several values for an attribute, those that are said most directly."""
+        best: dict[str, tuple[tuple[Force, bool], list[str]]] = {}
+        for name, value, at, end in self.found:
+            clause = self.passage.clauses[at]
+            force = self._force(clause, name, heading and self.passage.is_listed(at, end))
+            standing = (force, clause.role is Role.MAIN or bool(self.lexicon.attributes[name].kinds))
+            if name not in best or standing > best[name][0]:
+                best[name] = (standing, [value])
+            elif standing == best[name][0] and value not in best[name][1]:
+                best[name][1].append(value)
+        attributes = self.lexicon.attributes
+        return {
+            name: Demand(narrowest(OR.join(values).split(OR), attributes[name]), force)
+            for name, ((force, _), values) in best.items()
+        }
+
+    def _force(self, clause: Clause, attribute: str, listed: bool) -> Force:
+        feature = attribute in self.lexicon.vocabulary.features
+        if clause.role is Role.ELSEWHERE or (feature and listed):
+            return Force.HINT
+        if clause.role in (Role.MAIN, Role.EXCLUDING):
+            return Force.STATED
+        if clause in self.of_host:
+            return Force.IMPLIED
+        if clause in self.of_others:
+            return Force.STATED if feature and clause.role is Role.INCLUDING else Force.ASIDE
+        return Force.ASIDE if clause.role is Role.SITING and not feature else Force.STATED
+
+
+def read(passage: Passage, rules: Rules, lexicon: Lexicon, *, heading: bool = False) -> Reading:
+    reader, at = _Reader(passage, rules, lexicon), 0
+    while at < len(passage.tokens):
+        at = reader.step(at)
+    if not heading:
+        reader.take_bare_number()
+    first_known = reader.known[0] if reader.known else 0
+    return Reading(reader.demands(heading), reader.words, first_known, reader.of_others | reader.of_host)
+
+
+def _opposite(value: str) -> str:
+    return {YES: NO, NO: YES}.get(value, NOT + value)
+
+
+def _values(
+    setting: Setting, numbers: tuple[str, ...], lexicon: Lexicon
+) -> tuple[tuple[str, str], ...] | None:
+    """None where the number is outside what the attribute can be."""
+    if not numbers:
+        return setting.values
+    if setting.factor is None:
+        return _filled(setting.values, numbers)
+    name = setting.values[0][0]
+    value = _scaled(numbers, setting.factor, lexicon.attributes[name].between)
+    return None if value is None else ((name, value),)
+
+
+@lru_cache(4096)
+def _scaled(numbers: tuple[str, ...], factor: Decimal, between: tuple[float, float]) -> str | None:
+    figures = [Decimal(number) * factor for number in numbers]
+    if figures != sorted(figures) or not between[0] <= figures[0] <= figures[-1] <= between[1]:
+        return None
+    return "-".join(plain_number(f"{figure:f}") for figure in figures)
+
+
+@lru_cache(4096)
+def _filled(values: tuple[tuple[str, str], ...], numbers: tuple[str, ...]) -> tuple[tuple[str, str], ...]:
+    pair = sorted(numbers[:2], key=float)
+    slots = {f"{{{place}}}": number for place, number in enumerate(numbers, 1)}
+    slots |= {"{short}": pair[0], "{long}": pair[-1]}
+    for slot, number in slots.items():
+        values = tuple((name, template.replace(slot, number)) for name, template in values)
+    return values

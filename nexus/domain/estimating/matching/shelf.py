@@ -1,0 +1,44 @@
+"""The products of one family, indexed so that a line is compared only with those that could fit."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from nexus.domain.estimating.catalogue import Product
+from nexus.domain.estimating.matching.lexicon import Lexicon, Rules
+from nexus.domain.estimating.matching.reading import Force
+from nexus.domain.estimating.matching.values import OR, Agreement, agreement
+from nexus.domain.estimating.matching.want import Want
+
+MOST_NEAR_MISSES = 30
+
+
+class Shelf:
+    def __init__(self, rules: Rules, indices: Sequence[int], products: Sequence[Product], lexicon: Lexicon):
+        self._rules, self._lexicon = rules, lexicon
+        self._all = frozenset(indices)
+        self._holders: dict[str, dict[str, set[int]]] = defaultdict(lambda: defaultdict(set))
+        self._allowed: dict[tuple[str, tuple[str, ...]], frozenset[int]] = {}
+        for index in indices:
+            for name, value in products[index].spec.attributes.items():
+                self._holders[name][value].add(index)
+
+    def shortlist(self, want: Want) -> list[int]:
+        """Every product that states nothing against the line or, failing any, some that come nearest."""
+        left, exact = self._all, True
+        for name in self._rules.reads:
+            demand = want.demands.get(name)
+            if demand and demand.force >= Force.IMPLIED:
+                narrower = left & self._allowing(name, demand.values)
+                left, exact = narrower or left, exact and bool(narrower)
+        return sorted(left)[: None if exact else MOST_NEAR_MISSES]
+
+    def _allowing(self, name: str, wanted: tuple[str, ...]) -> frozenset[int]:
+        if (name, wanted) not in self._allowed:
+            attribute = self._lexicon.attributes[name]
+            barred = (
+                holders
+                for value, holders in self._holders[name].items()
+                if agreement(wanted, value.split(OR), attribute) is Agreement.DIFFERS
+            )
+            self._allowed[name, wanted] = self._all.difference(*barred)
+        return self._allowed[name, wanted]

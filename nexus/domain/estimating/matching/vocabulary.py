@@ -1,0 +1,146 @@
+"""The trade's words, as the vocabulary files state them. docs/matching.md explains every key."""
+
+import hashlib
+from functools import cached_property
+from typing import Self
+
+from pydantic import model_validator
+
+from nexus.domain.record import Record
+
+EVERY_FAMILY = "any"
+"""The trait that every family has, and the only one that applies where no family is named."""
+YES, NO = "yes", "no"
+
+Phrases = tuple[str, ...]
+
+
+class Attribute(Record):
+    label: str
+    numbers: Phrases = ()
+    """Phrases whose number is the value. Two numbers make a range."""
+    scaled: dict[str, Phrases] = {}
+    """The same in other units, under the factor that converts them."""
+    between: tuple[float, float] = (0, float("inf"))
+    values: dict[str, Phrases] = {}
+    kinds: dict[str, tuple[str, ...]] = {}
+    """Narrower values under a broad one. A product that gives only the broad one is the first of them."""
+    tolerance_pct: float = 0
+    more_may_do: bool = False
+    """A higher figure than the line's is for a person to accept, and no conflict."""
+    any_will_do: bool = False
+    """A line that lists several values is content with any of them."""
+    private: bool = False
+    """Its values mean different things to different families, so an accessory does not inherit it."""
+    belongs_to: str | None = None
+    """Not inherited by a line that changes that other attribute: a finish goes with its material."""
+
+
+class Trait(Record):
+    """What several families have in common."""
+
+    needs: tuple[str, ...] = ()
+    """Attributes without which a line is never sure."""
+    compares: tuple[str, ...] = ()
+    """Attributes that a product must confirm if the line states them."""
+    tolerates: tuple[str, ...] = ()
+    """Attributes that count only when both state them."""
+    assumes: dict[str, str] = {}
+    """What silence means. Any other value must be asked for."""
+    prefers: dict[str, str] = {}
+    """What a silent product is, and what a silent line gets when there is a choice."""
+    unstated: dict[str, str] = {}
+    """What a silent product is. A silent line still has to choose."""
+    phrases: dict[str, str] = {}
+    harmless: Phrases = ()
+
+
+class Family(Trait):
+    label: str = ""
+    names: Phrases = ()
+    shares: Phrases = ()
+    """Nouns that name this family only beside one of its cues."""
+    cues: Phrases = ()
+    variant_of: tuple[str, ...] = ()
+    """Families that become this one beside one of its cues."""
+    hosts: tuple[str, ...] = ()
+    """Families that this one is an accessory for."""
+    rank: int = 0
+    """Of two families named together, the higher is the item: a cable gland is a gland."""
+    by_length: bool = False
+    units: tuple[str, ...] = ()
+    """Units that all mean one of it: a joint is one kit, however it is counted."""
+    bare_number: str | None = None
+    """The attribute that a number without a unit gives."""
+    traits: tuple[str, ...] = ()
+
+
+class Grammar(Record):
+    including: Phrases = ()
+    suiting: Phrases = ()
+    siting: Phrases = ()
+    excluding: Phrases = ()
+    negating: Phrases = ()
+    joining: Phrases = ()
+    elsewhere: Phrases = ()
+    ditto: Phrases = ()
+    for_last: Phrases = ()
+    extra_over: Phrases = ()
+    or_equal: Phrases = ()
+    brands: Phrases = ()
+    decisive: Phrases = ()
+
+
+class Vocabulary(Record):
+    synonyms: dict[str, Phrases] = {}
+    counts: dict[str, str] = {}
+    """Words that stand for a number only inside a phrase: "double pole"."""
+    units: dict[str, Phrases] = {}
+    grammar: Grammar = Grammar()
+    attributes: dict[str, Attribute] = {}
+    features: dict[str, Phrases] = {}
+    """Attributes that a thing has or lacks."""
+    phrases: dict[str, str] = {}
+    """Phrases that set several attributes, for every family that reads the first of them."""
+    traits: dict[str, Trait] = {}
+    families: dict[str, Family] = {}
+
+    @cached_property
+    def version(self) -> str:
+        """Changes with the contents, so that stored descriptions can be renewed."""
+        return hashlib.sha256(self.model_dump_json().encode()).hexdigest()[:16]
+
+    @model_validator(mode="after")
+    def _refers_only_to_what_it_defines(self) -> Self:
+        attributes = {*self.attributes, *self.features}
+        _require("phrases", _set_by(self.phrases), attributes)
+        for name, part in (*self.traits.items(), *self.families.items()):
+            listed = (
+                *part.needs,
+                *part.compares,
+                *part.tolerates,
+                *part.assumes,
+                *part.prefers,
+                *part.unstated,
+            )
+            _require(name, (*listed, *_set_by(part.phrases)), attributes)
+        for name, family in self.families.items():
+            _require(name, (*family.hosts, *family.variant_of), set(self.families))
+            _require(name, family.traits, set(self.traits))
+            _require(name, (family.bare_number,) if family.bare_number else (), set(self.attributes))
+        return self
+
+
+def settings_of(text: str) -> tuple[tuple[str, str], ...]:
+    """`"cores=2 earth_core=yes"` as pairs."""
+    return tuple((name, value) for name, _, value in (part.partition("=") for part in text.split()))
+
+
+def _set_by(phrases: dict[str, str]) -> tuple[str, ...]:
+    return tuple(name for text in phrases.values() for name, _ in settings_of(text))
+
+
+def _require(owner: str, names: tuple[str, ...], defined: set[str]) -> None:
+    for name in names:
+        if name not in defined:
+            raise ValueError(f"'{owner}' refers to '{name}', which is not defined")

@@ -1,0 +1,140 @@
+"""What a line asks for, once its own words, the line it refers to and its headings are put together."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from nexus.domain.estimating.matching.families import families_of
+from nexus.domain.estimating.matching.lexicon import Lexicon, Rules
+from nexus.domain.estimating.matching.passage import Passage, Role
+from nexus.domain.estimating.matching.phrases import is_number
+from nexus.domain.estimating.matching.reading import Demand, Force, Word, read
+from nexus.domain.estimating.matching.values import Agreement, agreement, is_kind_of
+
+MOST_WORDS = 40
+"""A long run of dittos hands on no more unexplained words than this."""
+
+
+@dataclass(frozen=True, slots=True)
+class Want:
+    """A line read as one family."""
+
+    rules: Rules
+    demands: Mapping[str, Demand]
+    unread: tuple[str, ...] = ()
+    """Words that were not understood and may decide the item. A sure product must hold them too."""
+    context: tuple[str, ...] = ()
+    """Other unexplained words. They choose between products that are otherwise alike."""
+    undecided: frozenset[str] = frozenset()
+    """Attributes to which the line itself gives several values."""
+
+
+def want_of_line(passage: Passage, rules: Rules, lexicon: Lexicon, label_end: int) -> Want:
+    """`label_end` counts the tokens of a label such as "Type A", which need no explaining."""
+    reading = read(passage, rules, lexicon)
+    any_brand = "or_equal" in passage.marks
+
+    def decides(word: Word) -> bool:
+        if any_brand and (word.brand or not (word.text.isalpha() or is_number(word.text))):
+            return False
+        if word.role is Role.SUITING:
+            of_itself = passage.clauses[word.at] not in reading.about_others
+            return word.decisive or (of_itself and not word.text.isalpha())
+        return word.role <= Role.INCLUDING
+
+    words = [word for word in reading.words if word.at >= label_end and word.role < Role.ELSEWHERE]
+    undecided = frozenset(
+        name
+        for name, demand in reading.demands.items()
+        if len(demand.values) > 1 and demand.force >= Force.IMPLIED
+    )
+    unread = _texts(word for word in words if decides(word))
+    return Want(
+        rules, reading.demands, unread, _texts(word for word in words if not decides(word)), undecided
+    )
+
+
+def wants_of_headings(headings: Sequence[Passage], rules: Rules, lexicon: Lexicon) -> tuple[Want, ...]:
+    """A heading about another kind of thing counts for less, and so do the headings under it."""
+    wants, inherited = [], Force.STATED
+    for passage in reversed(headings):
+        most, named = inherited, set(families_of([passage], lexicon))
+        if named & rules.kin:
+            most = inherited = Force.STATED
+        elif named:
+            inherited = Force.IMPLIED
+            most = Force.IMPLIED if named & set(rules.family.hosts) else Force.HINT
+        wants.append(want_of_heading(passage, rules, lexicon, most))
+    return tuple(reversed(wants))
+
+
+def want_of_heading(passage: Passage, rules: Rules, lexicon: Lexicon, most: Force) -> Want:
+    """Prose is let pass, unless it holds a word that the vocabulary marks as decisive."""
+    reading = read(passage, rules, lexicon, heading=True)
+    demands = {
+        name: Demand(demand.values, Force.HINT if demand.force is Force.ASIDE else min(demand.force, most))
+        for name, demand in reading.demands.items()
+    }
+    words = [word for word in reading.words if word.role <= Role.SUITING]
+    decides = [
+        word
+        for word in words
+        if most is Force.STATED
+        and (word.decisive or (word.brand and "or_equal" not in passage.marks))
+        and (word.role is Role.MAIN or passage.clauses[word.at] not in reading.about_others)
+    ]
+    return Want(rules, demands, _texts(decides), _texts(words) if most > Force.HINT else ())
+
+
+def handed_on(earlier: Want, rules: Rules, lexicon: Lexicon) -> Want:
+    """What a line of the family `rules` takes from a line that it refers to."""
+    if earlier.rules.name in rules.kin or earlier.rules is rules:
+        return earlier
+    related = earlier.rules.name in rules.family.hosts or set(earlier.rules.family.hosts) & set(
+        rules.family.hosts
+    )
+    most = Force.IMPLIED if related else Force.HINT
+    demands = {
+        name: Demand(demand.values, min(demand.force, most))
+        for name, demand in earlier.demands.items()
+        if name in rules.reads and not lexicon.attributes[name].private
+    }
+    return Want(rules, demands, undecided=earlier.undecided & set(demands))
+
+
+def merged(inner: Want, outer: Want, lexicon: Lexicon) -> Want:
+    """The inner want, with what it leaves unsaid taken from the outer one."""
+    demands = dict(inner.demands)
+    undecided = {*inner.undecided, *(outer.undecided - set(inner.demands))}
+    for name, demand in outer.demands.items():
+        attribute, own = lexicon.attributes[name], inner.demands.get(name)
+        if attribute.belongs_to and _changes(attribute.belongs_to, inner, outer, lexicon):
+            continue
+        if own is None or own.force is Force.HINT < demand.force:
+            demands[name] = demand
+        elif own.force is Force.ASIDE < demand.force:
+            demands[name] = demand
+            if agreement(own.values, demand.values, attribute) is Agreement.DIFFERS:
+                demands[name] = Demand(demand.values + own.values, demand.force)
+                undecided.add(name)
+        elif demand.force >= Force.IMPLIED and len(own.values) == len(demand.values) == 1:
+            if is_kind_of(demand.values[0], own.values[0], attribute):
+                demands[name] = demand
+    return replace(
+        inner,
+        demands=demands,
+        unread=tuple(dict.fromkeys(inner.unread + outer.unread))[:MOST_WORDS],
+        context=tuple(dict.fromkeys(inner.context + outer.context))[:MOST_WORDS],
+        undecided=frozenset(undecided),
+    )
+
+
+def _changes(name: str, inner: Want, outer: Want, lexicon: Lexicon) -> bool:
+    new, old = inner.demands.get(name), outer.demands.get(name)
+    if new is None or old is None or new.force < Force.IMPLIED:
+        return False
+    attribute = lexicon.attributes[name]
+    return not any(a == b or is_kind_of(b, a, attribute) for a in new.values for b in old.values)
+
+
+def _texts(words: Iterable[Word]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(word.text for word in words))
