@@ -54,6 +54,8 @@ class BillLine(Record):
     """The part of the rate that the line pays for. A bill may give each part a row of its own."""
     allowance: Number | None = None
     """The client's own sum for the whole line, carried unchanged."""
+    percent: Number | None = None
+    """For a percentage line, the client's own percentage ("contingencies, 10 %"), to be used unchanged."""
     percent_of: tuple[str, ...] = ()
     """For a percentage line, the keys of the lines that it is taken on."""
     doubt: str | None = None
