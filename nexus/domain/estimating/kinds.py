@@ -1,0 +1,81 @@
+"""What kind of line a bill's wording describes, and whether it buys anything."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from nexus.domain.estimating.bill import Kind
+from nexus.domain.phrases import Phrases
+
+Scope = Literal["both", "supply", "install"]
+
+
+@dataclass(frozen=True)
+class Kinds:
+    """Judges by lists of words. When they leave doubt a line is goods, which a person will be asked about."""
+
+    words: Mapping[str, Phrases]
+
+    def of(self, description: str, unit: str, above: Sequence[str]) -> Kind:
+        """The kind of a line that is neither rate-only nor a client's sum. `above` is outermost first."""
+        is_timed = self.words["time_unit"].equals(unit)
+        for heading in reversed(above):
+            if self.words["daywork"].within(heading) and is_timed:
+                return Kind.LABOUR
+            if self.words["preliminary"].within(heading) and not self._buys(description, unit):
+                return Kind.PRELIMINARY
+        if self.words["preliminary_item"].within(description) and (is_timed or self.is_lump(unit)):
+            return Kind.PRELIMINARY
+        return Kind.LABOUR if is_timed or self._is_labour(description, unit, above) else Kind.MEASURED
+
+    def is_lump(self, unit: str) -> bool:
+        return not unit or self.words["lump_unit"].equals(unit) or self.words["sum_unit"].equals(unit)
+
+    def stated_scope(self, text: str) -> Scope | None:
+        """The scope that the text gives in so many words, such as "supply only" or a bare "Install"."""
+        if self.words["install_only"].within(text):
+            return "install"
+        if self.words["supply_only"].within(text) and not self.words["installed"].within(text):
+            return "supply"
+        return None if self.subject(text) else self.implied_scope(text)
+
+    def implied_scope(self, text: str) -> Scope | None:
+        """The scope that the opening verb suggests. "Install 20 mm conduit" often means supply as well."""
+        if self.words["supply"].opens(text):
+            return "both" if self.words["installed"].within(text) else "supply"
+        if self.words["install"].opens(text):
+            return "both" if self.words["supply"].within(text) else "install"
+        return None
+
+    def subject(self, text: str) -> str:
+        """What is supplied or installed, without the verbs."""
+        for name in ("rate_only", "supply", "install", "filler"):
+            text = self.words[name].removed_from(text)
+        return text
+
+    def _buys(self, description: str, unit: str) -> bool:
+        is_counted = not self.is_lump(unit) and not self.words["time_unit"].equals(unit)
+        return is_counted and (unit.lower() == "m" or self.words["supply"].opens(description))
+
+    def _is_labour(self, description: str, unit: str, above: Sequence[str]) -> bool:
+        if self.words["goods"].within(description) or self.words["supply"].opens(description):
+            return False
+        if self.words["labour"].opens(self.words["lead_in"].removed_from(description)):
+            return True
+        if self.words["bulk_unit"].equals(unit) or self._is_free_issue(description, above):
+            return True
+        if self.words["ground"].within(description) and any(map(self.words["earthworks"].within, above)):
+            return True
+        heading = above[-1] if above else ""
+        return self.words["labour_heading"].opens(heading) and not (
+            self.words["goods"].within(heading) or "new" in f"{heading} {description}".lower().split()
+        )
+
+    def _is_free_issue(self, description: str, above: Sequence[str]) -> bool:
+        """An isolator for a fan supplied by others is still ours to buy, so the text must be about fixing."""
+        for text in (description, *above[-1:]):
+            if self.words["free_issue"].within(text) and not self.words["own_supply"].within(text):
+                fixes = self.words["install"].opens(text) or self.words["install_only"].within(text)
+                if fixes or self.words["free_issue"].opens(text) or "(free" in text.lower():
+                    return True
+        return False

@@ -1,0 +1,106 @@
+"""The quantities and the client's own sums in a bill."""
+
+import re
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+
+from nexus.domain.money import cents, rands
+from nexus.readers.bill.entries import Entry
+from nexus.readers.tables.amounts import FIGURE, Ambiguous, currency_of, decimal_mark, parse_amount
+from nexus.readers.tables.formulas import calculate
+from nexus.readers.tables.grid import Row, as_text
+
+RANDS = re.compile(rf"\b(?:R|ZAR) ?({FIGURE})(?: ?(k|m|million)\b)?")
+PER_UNIT = re.compile(r" ?(?:\(.{0,40}\) ?)?(?:each|ea\b|per\b|/ ?[a-z])", re.IGNORECASE)
+MULTIPLES = {None: 1, "k": 1000, "m": 1_000_000, "million": 1_000_000}
+
+
+class Doubt(Exception):
+    """Why a figure cannot be relied on."""
+
+
+class Figures:
+    def __init__(self, entries: Sequence[Entry], sheets: Mapping[str | None, Mapping[int, Row]]) -> None:
+        quantities = [entry.row.value(entry.layout.quantity) for entry in entries]
+        money = [
+            entry.row.value(column)
+            for entry in entries
+            for column in (entry.layout.amount, *entry.layout.rates)
+        ]
+        self._sheets = sheets
+        self._money_mark = decimal_mark(money) or decimal_mark(quantities)
+        self._quantity_mark = decimal_mark(quantities) or self._money_mark
+        counted = [
+            entry
+            for entry in entries
+            if entry.unit and entry.row.text(entry.layout.quantity) not in ("", "1")
+        ]
+        self.is_priced = 3 * sum(entry.has_money for entry in counted) > len(counted) or not counted
+        """Whether someone has filled in rates already, so that a printed amount need not be the client's."""
+
+    def quantity(self, entry: Entry) -> Decimal | None:
+        column = entry.layout.quantity
+        text = entry.row.text(column)
+        if any(entry.row.text(rival) not in ("", text) for rival in entry.layout.rival_quantities):
+            raise Doubt("The row has several quantities, and none is headed as the total.")
+        quantity = self._number(entry, column, self._quantity_mark)
+        if quantity is None and entry.unit and text.lower().endswith(entry.unit.lower()):
+            quantity = self._parsed(text[: -len(entry.unit)], self._quantity_mark)
+        if quantity is not None:
+            return quantity
+        if not text and entry.row.formula(column):
+            raise Doubt("The quantity is a formula with no saved result. Open the bill in Excel and save it.")
+        if entry.holds(column):
+            raise Doubt(f"The quantity '{text}' is not a number.")
+        return None
+
+    def allowance(self, entry: Entry, quantity: Decimal | None) -> Decimal | None:
+        """The sum from the amount, the rate or the wording. Where several give one, they must agree."""
+        times = Decimal(1) if quantity is None else quantity
+        rate = self.rate(entry)
+        printed = {"amount": self.money(entry, entry.layout.amount), "rate": rate and rate * times}
+        found = {where: cents(amount) for where, amount in printed.items() if amount}
+        worded = [cents(amount * (times if is_rate else 1)) for amount, is_rate in sums_in(entry.text)]
+        readings = {*worded, *(cents(amount * times) for amount in worded)}
+        if worded and not readings & set(found.values()):
+            if not found and len(set(worded)) > 1:
+                raise Doubt("The description names more than one sum.")
+            found["description"] = worded[0]
+        if len(set(found.values())) > 1:
+            sums = " and ".join(f"{rands(amount)} by its {where}" for where, amount in found.items())
+            raise Doubt(f"The sum is {sums}.")
+        return next(iter(found.values()), None)
+
+    def rate(self, entry: Entry) -> Decimal:
+        return sum((self.money(entry, column) or 0 for column in entry.layout.rates), Decimal(0))
+
+    def money(self, entry: Entry, column: int | None) -> Decimal | None:
+        amount = self._number(entry, column, self._money_mark)
+        if amount and currency_of(entry.row.text(column)) not in (None, "ZAR"):
+            raise Doubt(f"The sum {entry.row.text(column)} is not in rands.")
+        return amount
+
+    def _number(self, entry: Entry, column: int | None, mark: str | None) -> Decimal | None:
+        value, formula = entry.row.value(column), entry.row.formula(column)
+        if value == "":
+            return calculate(formula, self._sheets[entry.place.sheet]) if formula else None
+        return parse_amount(value) if isinstance(value, float) else self._parsed(as_text(value), mark)
+
+    @staticmethod
+    def _parsed(text: str, mark: str | None) -> Decimal | None:
+        try:
+            return parse_amount(text, mark)
+        except Ambiguous as error:
+            raise Doubt(f"{error}.") from error
+
+
+def sums_in(text: str) -> list[tuple[Decimal, bool]]:
+    """Each sum in rands that the text names, and whether it is for each unit."""
+    sums = []
+    for found in RANDS.finditer(text):
+        # Rands never have three decimals, so `R25,000` and `R25.000` are both grouped.
+        is_grouped_by_point = "." in found[1] and not found[2]
+        amount = parse_amount(found[1], "," if is_grouped_by_point else ".")
+        if amount:
+            sums.append((amount * MULTIPLES[found[2]], bool(PER_UNIT.match(text, found.end()))))
+    return sums

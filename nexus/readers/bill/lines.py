@@ -1,0 +1,165 @@
+"""Makes a line of each row that is an item."""
+
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+
+from nexus.domain.estimating.bill import Kind
+from nexus.domain.estimating.kinds import Scope
+from nexus.readers.bill.entries import Entry
+from nexus.readers.bill.figures import Doubt, Figures, sums_in
+from nexus.readers.bill.structure import Draft
+from nexus.readers.bill.words import kind_words, kinds
+
+PERCENT = re.compile(r"(\d{1,3}(?:[.,]\d+)?) ?%")
+
+
+@dataclass(slots=True, eq=False)
+class Line:
+    """A line while its neighbours can still change it."""
+
+    draft: Draft
+    description: str
+    unit: str
+    key: str = ""
+    kind: Kind = Kind.MEASURED
+    quantity: Decimal | None = None
+    needs_goods: bool = True
+    scope: Scope = "both"
+    allowance: Decimal | None = None
+    is_percentage: bool = False
+    percent: Decimal | None = None
+    percent_of: tuple[str, ...] = ()
+    doubt: str | None = None
+
+    @property
+    def entry(self) -> Entry:
+        return self.draft.entry
+
+    @property
+    def above(self) -> tuple[str, ...]:
+        return (self.draft.section, *self.draft.headings)
+
+    def make_labour(self) -> None:
+        self.needs_goods = False
+        if self.kind is Kind.MEASURED:
+            self.kind = Kind.LABOUR
+
+
+def line_of(draft: Draft, figures: Figures, previous: Line | None) -> Line:
+    entry = draft.entry
+    measure = draft.measured_by or entry
+    description = f"{draft.subject.rstrip(' :-')} - {entry.text}" if draft.subject else entry.text
+    line = Line(draft, description, entry.unit or measure.unit)
+    counted = measure.row.text(entry.layout.quantity)
+    is_lump = counted and (kind_words("lump_unit").equals(counted) or kind_words("sum_unit").equals(counted))
+    if not line.unit and (is_lump or entry.layout.is_amount_only):
+        line.unit = counted or "Sum"
+    elif previous and re.fullmatch(r'(?i)["”〃]|do\.?|ditto', line.unit):
+        line.unit = previous.unit
+    _classify(line, previous)
+    try:
+        if _is_rate_only(entry) or _is_rate_only(measure) or _is_under_rate_only(line, counted):
+            line.kind = Kind.RATE_ONLY
+        elif _is_percentage(line):
+            line.kind, line.needs_goods, line.is_percentage = Kind.PROVISIONAL, False, True
+        else:
+            line.quantity = None if is_lump else figures.quantity(measure)
+            _read_sum(line, figures, kind_words("sum_unit").equals(counted))
+    except Doubt as doubt:
+        line.doubt = str(doubt)
+    line.doubt = _doubt_about_row(entry) or line.doubt or draft.doubt
+    return line
+
+
+def _classify(line: Line, previous: Line | None) -> None:
+    text = line.draft.subject or line.description
+    line.kind = kinds().of(text, line.unit, line.above)
+    line.needs_goods = line.kind is Kind.MEASURED and not kind_words("percent_unit").equals(line.unit)
+    is_ditto = previous and previous.above == line.above and kind_words("ditto").opens(text)
+    if previous and is_ditto and not previous.needs_goods and previous.kind in (Kind.LABOUR, Kind.RATE_ONLY):
+        if not kind_words("goods").within(text):
+            line.make_labour()
+
+
+def _is_rate_only(entry: Entry) -> bool:
+    layout = entry.layout
+    cells = (
+        entry.row.text(column) for column in (layout.unit, layout.quantity, layout.amount, *layout.rates)
+    )
+    if any(cell and kind_words("rate_only").within(cell) for cell in cells):
+        return True
+    return kind_words("rate_only").within(entry.text) and entry.row.text(layout.quantity) in (
+        "",
+        "0",
+        "1",
+        "-",
+    )
+
+
+def _is_under_rate_only(line: Line, counted: str) -> bool:
+    return counted in ("", "0", "-") and any(map(kind_words("rate_only").within, line.above))
+
+
+def _is_percentage(line: Line) -> bool:
+    entry = line.entry
+    if kind_words("percent_unit").equals(line.unit):
+        return True
+    is_extra = kind_words("on_cost").within(entry.text) or kind_words("whole_bill").within(entry.text)
+    is_stated = "%" in entry.text or "%" in entry.row.text(entry.layout.quantity)
+    return (
+        is_extra
+        and is_stated
+        and kinds().is_lump(line.unit)
+        and not sums_in(entry.text)
+        and not _has_fixed_amount(entry)
+    )
+
+
+def _has_fixed_amount(entry: Entry) -> bool:
+    return entry.holds(entry.layout.amount) and not entry.row.formula(entry.layout.amount)
+
+
+def _read_sum(line: Line, figures: Figures, is_marked: bool) -> None:
+    """Carry the client's own sum, if the line is one."""
+    entry, text = line.entry, line.description
+    is_lump = kinds().is_lump(line.unit)
+    is_marked = is_marked or kind_words("sum_unit").equals(line.unit)
+    is_stated = bool(sums_in(text)) and (
+        kind_words("allow").within(text) or kind_words("provisional").within(text)
+    )
+    if (
+        is_lump
+        and kind_words("on_cost").opens(kind_words("lead_in").removed_from(text))
+        and not _has_fixed_amount(entry)
+    ):
+        line.kind, line.needs_goods = Kind.PRELIMINARY, False
+        return
+    is_named = kind_words("provisional").within(text) and (is_lump or entry.has_money)
+    is_expected = not figures.is_priced or any(map(kind_words("provisional").within, line.above[-1:]))
+    if not (is_marked or is_stated or is_named or (is_lump and is_expected and entry.has_money)):
+        if entry.has_money and not figures.is_priced and figures.rate(entry):
+            raise Doubt("The bill prints a rate for this line. Confirm that rate, or give your own.")
+        return
+    line.kind, line.needs_goods = Kind.PROVISIONAL, False
+    if line.quantity == 0:
+        return
+    line.allowance = figures.allowance(entry, line.quantity)
+    if line.allowance is None and line.quantity and line.quantity >= 100 and is_lump:
+        # Some bills print the sum in the quantity column.
+        line.allowance, line.quantity = line.quantity, Decimal(1)
+    elif not is_lump and not is_marked and _covers_goods_only(line):
+        raise Doubt("The prime cost covers the goods only. Give a rate that adds labour and profit to it.")
+
+
+def _covers_goods_only(line: Line) -> bool:
+    is_fixed_too = any(map(kind_words("installed").within, (line.description, *line.draft.headings)))
+    return is_fixed_too or not line.entry.holds(line.entry.layout.amount)
+
+
+def _doubt_about_row(entry: Entry) -> str | None:
+    if entry.row.hidden:
+        return "The row is hidden in the client's workbook. Price it or exclude it."
+    if entry.look.struck:
+        return "The row is struck out in the client's workbook. Price it or exclude it."
+    return None if entry.text else "The row has no description."

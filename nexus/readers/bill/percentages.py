@@ -1,0 +1,125 @@
+"""Works out what each percentage line is taken on."""
+
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+
+from nexus.domain.estimating.bill import Kind
+from nexus.readers.bill.figures import Doubt, Figures, sums_in
+from nexus.readers.bill.lines import PERCENT, Line
+from nexus.readers.bill.words import kind_words, row_words
+from nexus.readers.brief import NUMBER_WORDS
+from nexus.readers.tables.formulas import references
+
+ITEM = r"[A-Z]{0,3}\d+(?:\.\d+)*(?: ?\([a-z]\))?|\([a-z]\)"
+CITED = re.compile(rf"(?<![\w.])({ITEM})(?: ?(?:to|-|–) ?(?:[Ii]tem )?({ITEM}))?(?![\w%]| %)")
+COUNTED = re.compile(r"(\w+) (?:\w+ )?(?:items|sums)\b")
+LARGEST_PERCENT = 100
+
+
+def settle_percentages(lines: Sequence[Line], figures: Figures) -> None:
+    for index, line in enumerate(lines):
+        if line.is_percentage:
+            try:
+                _settle(line, lines, index, figures)
+            except Doubt as doubt:
+                line.doubt = line.doubt or str(doubt)
+
+
+def _settle(line: Line, lines: Sequence[Line], index: int, figures: Figures) -> None:
+    stated = _stated_figures(line, figures)
+    before = [other for other in lines[:index] if other.draft.section == line.draft.section]
+    bases = _by_formula(line, lines) or _by_wording(line, before) or _by_position(line, before, lines)
+    if stated is not None:
+        line.quantity = stated
+        if (
+            any(base.allowance is None for base in bases)
+            or sum(base.allowance or 0 for base in bases) != stated
+        ):
+            # The bill's own figure stands, even where the lines above add up to another.
+            return
+    line.percent_of = tuple(base.key for base in bases if base.kind is not Kind.RATE_ONLY)
+    if not line.percent_of:
+        raise Doubt("The bill does not say what this percentage is taken on.")
+
+
+def _stated_figures(line: Line, figures: Figures) -> Decimal | None:
+    """Note the client's own percentage, and return the sum that the row itself says it is taken on."""
+    entry = line.entry
+    column = entry.layout.quantity
+    text = entry.row.text(column)
+    worded = PERCENT.findall(f"{entry.text} {text}")
+    if len(set(worded)) == 1 and not re.search(r"(?i)\b(max|exceed|up to|limit)", entry.text):
+        line.percent = Decimal(worded[0].replace(",", "."))
+    is_uncalculated = not text and entry.row.formula(column)
+    quantity = (
+        None if "%" in text or is_uncalculated or not re.search(r"\d", text) else figures.quantity(entry)
+    )
+    if quantity and "%" in entry.row.look(column).number_format:
+        line.percent = quantity * 100
+    elif quantity and 1 < quantity <= LARGEST_PERCENT:
+        line.percent = quantity
+    elif quantity and quantity > LARGEST_PERCENT:
+        return quantity
+    if (rate := figures.rate(entry)) > LARGEST_PERCENT:
+        return rate
+    return next((amount for amount, _ in sums_in(entry.text)), None)
+
+
+def _by_formula(line: Line, lines: Sequence[Line]) -> list[Line]:
+    entry = line.entry
+    if line.draft.in_summary:
+        return []
+    formulas = (
+        entry.row.formula(column)
+        for column in (entry.layout.amount, entry.layout.quantity, *entry.layout.rates)
+    )
+    spans = [(sheet or entry.place.sheet, rows) for sheet, rows, _ in references(" ".join(formulas))]
+    return [
+        other
+        for other in lines
+        if other is not line
+        and any(other.entry.place.sheet == sheet and other.entry.place.row in rows for sheet, rows in spans)
+    ]
+
+
+def _by_wording(line: Line, before: Sequence[Line]) -> list[Line]:
+    """ "On items 3.1 to 3.4", or "on item 3.1 and 3.2"."""
+    names = {
+        name.replace(" ", ""): index
+        for index, other in enumerate(before)
+        for name in (other.entry.item, other.key)
+    }
+    cited: dict[int, Line] = {}
+    has_keyword = re.search(r"(?i)\bitems?\b", line.description)
+    for first, last in CITED.findall(line.description):
+        start, end = names.get(first.replace(" ", "")), names.get((last or first).replace(" ", ""))
+        if start is not None and end is not None and (has_keyword or not first.isdigit()):
+            cited |= {
+                index: before[index]
+                for index in range(start, end + 1)
+                if not (last and before[index].is_percentage)
+            }
+    return list(cited.values())
+
+
+def _by_position(line: Line, before: Sequence[Line], lines: Sequence[Line]) -> list[Line]:
+    text = line.description.lower()
+    if line.draft.in_summary:
+        return [other for other in lines if not other.draft.in_summary or other in before]
+    if kind_words("whole_bill").within(text) and not row_words("summary").within(text):
+        return []
+    sums: list[Line] = []
+    for other in reversed(before):
+        is_sum = other.kind is Kind.PROVISIONAL and not other.is_percentage
+        if is_sum and (not sums or other.above == sums[0].above):
+            sums.insert(0, other)
+        elif sums or not other.is_percentage:
+            break
+    counted = COUNTED.search(text)
+    count = counted and (int(counted[1]) if counted[1].isdigit() else NUMBER_WORDS.get(counted[1]))
+    if count:
+        return sums[-count:] if count <= len(sums) else []
+    if len(sums) == 1 or re.search(r"\b(?:items|sums|amounts|all)\b", text):
+        return sums
+    return sums[-1:] if re.search(r"\b(?:last|above item|item above|preceding item)\b", text) else []

@@ -1,0 +1,93 @@
+"""From a file to a `Bill`."""
+
+from pathlib import Path
+
+from nexus.domain.estimating.bill import Bill, BillLine
+from nexus.domain.phrases import plain
+from nexus.errors import BadInput
+from nexus.readers import limits
+from nexus.readers.bill.figures import Figures
+from nexus.readers.bill.keys import assign_keys
+from nexus.readers.bill.lines import Line, line_of
+from nexus.readers.bill.percentages import settle_percentages
+from nexus.readers.bill.scopes import settle_scopes
+from nexus.readers.bill.sheets import SheetReader
+from nexus.readers.bill.structure import Draft, Structure
+from nexus.readers.tables.files import is_pdf, read_bytes, read_sheets
+from nexus.readers.tables.grid import Sheet
+
+
+def read_bill(path: Path) -> Bill:
+    """Every row that holds anything becomes part of a line, a heading or a `Skipped` with its reason."""
+    sheets = _sheets(path)
+    limits.within(sum(len(sheet.rows) for sheet in sheets), limits.BILL_ROWS, "rows", path.name)
+    reader = SheetReader()
+    for sheet in sheets:
+        reader.read(sheet)
+    drafts = _without_listed_bills(reader.structure)
+    if not drafts:
+        raise BadInput(
+            f"{path.name}: no items were found. A bill needs a header row that names its columns, "
+            "such as Item, Description, Unit and Quantity, with items beneath it on a visible sheet."
+        )
+    return Bill(
+        source=path.name,
+        title=next(iter(reader.titles), ""),
+        lines=tuple(map(_finished, _lines(drafts, sheets))),
+        skipped=tuple(reader.structure.skipped),
+        warnings=tuple(reader.warnings),
+    )
+
+
+def _sheets(path: Path) -> list[Sheet]:
+    content = read_bytes(path)
+    if is_pdf(content):
+        from nexus.readers.bill.pdf import read_pdf
+
+        return [read_pdf(content, path.name)]
+    return read_sheets(content, path.name, styled=True)
+
+
+def _without_listed_bills(structure: Structure) -> list[Draft]:
+    """A summary's "Contingencies" is no extra where it only carries the total of a bill of that name."""
+    sections = {plain(draft.section) for draft in structure.drafts if not draft.in_summary}
+    kept = []
+    for draft in structure.drafts:
+        if draft.in_summary and any(plain(draft.entry.text) in section for section in sections):
+            structure.skip(draft.entry.place, str(draft.entry.row), "a row of the summary")
+        else:
+            kept.append(draft)
+    return sorted(kept, key=lambda draft: draft.in_summary)
+
+
+def _lines(drafts: list[Draft], sheets: list[Sheet]) -> list[Line]:
+    rows = {sheet.name: {row.number: row for row in sheet.rows} for sheet in sheets}
+    figures = Figures([draft.measured_by or draft.entry for draft in drafts], rows)
+    lines: list[Line] = []
+    for draft in drafts:
+        lines.append(line_of(draft, figures, lines[-1] if lines else None))
+    settle_scopes(lines)
+    assign_keys(lines)
+    settle_percentages(lines, figures)
+    return lines
+
+
+def _finished(line: Line) -> BillLine:
+    return BillLine(
+        key=line.key,
+        item=line.entry.item or line.draft.parent_item,
+        description=line.description,
+        unit=line.unit,
+        kind=line.kind,
+        quantity=line.quantity,
+        section=line.draft.section,
+        headings=line.draft.headings,
+        needs_goods=line.needs_goods,
+        scope=line.scope,
+        allowance=line.allowance,
+        percent=line.percent,
+        percent_of=line.percent_of,
+        doubt=line.doubt,
+        place=line.entry.place,
+        columns=line.entry.layout.columns,
+    )

@@ -1,0 +1,248 @@
+"""Sorts a bill's rows into lines, headings and the rest, and accounts for every one."""
+
+import re
+from dataclasses import dataclass, field, replace
+
+from nexus.domain.estimating.bill import Place, Skipped
+from nexus.domain.phrases import plain
+from nexus.readers.bill.entries import Entry, is_arithmetic, is_part
+from nexus.readers.bill.numbering import ItemNumber, item_number
+from nexus.readers.bill.outline import Heading, Outline
+from nexus.readers.bill.words import kind_words, kinds, row_words
+
+DIVISION = re.compile(
+    r"([A-Za-z]+) ?(?i:no|nr|number)?[ .:]*(\d+[A-Z]?|[A-Z]\d*|[IVX]+|(?i:one|two|three|four|five))\b"
+)
+CONTINUED = re.compile(r"[ ,:(\[–-]*\b(?:continued|cont|contd|cont['’]d|vervolg)\b[.)\] ]*$", re.IGNORECASE)
+PAGE_NUMBER = re.compile(r"(?:page )?\d+(?: of \d+)?")
+LEADING_NUMBER = re.compile(r"([A-Z]?\d{1,2}(?:\.\d+)*)\.? +[A-Z][A-Za-z]{4}")
+
+
+@dataclass(slots=True)
+class Draft:
+    """A row that will be a line."""
+
+    entry: Entry
+    section: str
+    headings: tuple[str, ...]
+    parent_item: str = ""
+    subject: str = ""
+    """For a bare "Supply" or "Install" row, the goods that the row above names."""
+    measured_by: Entry | None = None
+    """The row above, where that holds the unit and quantity."""
+    in_summary: bool = False
+    doubt: str | None = None
+
+
+@dataclass
+class Structure:
+    drafts: list[Draft] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    section: str = ""
+    _outline: Outline = field(default_factory=Outline)
+    _titles: set[str] = field(default_factory=set)
+    _section_word: str = ""
+    _in_summary: bool = False
+    _between_pages: bool = False
+    _parent: Entry | None = None
+    _last_item: str = ""
+
+    def begin_sheet(self, name: str, titles: list[str], *, continues: bool) -> None:
+        """Start a sheet, given the rows above its header."""
+        self._titles |= set(map(plain, titles))
+        named = [CONTINUED.sub("", title) for title in titles if _division(title)]
+        if named and _division(named[-1]) == _division(self.section):
+            continues = True
+        if not continues or (named and _division(named[-1]) != _division(self.section)):
+            self._section_word = ""
+            self._begin_section(named[-1] if named else name)
+        self._in_summary = row_words("summary").within(name) or any(
+            map(row_words("summary_title").within, titles)
+        )
+
+    def skip(self, place: Place, text: str, reason: str) -> None:
+        self.skipped.append(Skipped(place=place, text=text, reason=reason))
+
+    def read(self, entries: list[Entry]) -> None:
+        for index, entry in enumerate(entries):
+            reason = self._reason_to_skip(entry)
+            if reason:
+                for place in (entry.place, *entry.joined):
+                    self.skip(place, entry.text if entry.joined else str(entry.row), reason)
+            else:
+                self._take(entry, entries[index + 1 : index + 8])
+
+    def _reason_to_skip(self, entry: Entry) -> str | None:
+        text = entry.text or str(entry.row)
+        if is_arithmetic(entry):
+            self._between_pages = row_words("carried").within(text) and not row_words("summary").within(text)
+            return "a total or carried amount"
+        if entry.is_bare:
+            return self._reason_to_skip_words(entry)
+        if self._is_summary_row(entry):
+            return "a row of the summary"
+        if (
+            not entry.has_measure
+            and not entry.item
+            and (not entry.text or "SUM(" in entry.row.formula(entry.layout.amount))
+        ):
+            return "a total or carried amount"
+        return None
+
+    def _reason_to_skip_words(self, entry: Entry) -> str | None:
+        text = entry.text
+        if not text or PAGE_NUMBER.fullmatch(plain(text)):
+            return "no description, unit or quantity"
+        if row_words("summary_title").within(text) and len(text.split()) < 8:
+            self._in_summary = True
+            return "the title of a summary"
+        if entry.row.hidden or entry.look.struck or row_words("unused").equals(text):
+            return "hidden, struck out or not used"
+        if self._is_summary_row(entry):
+            return "a row of the summary"
+        if row_words("note").within(text):
+            return "a note"
+        if not entry.item and plain(text) in self._titles:
+            return "a repeated title"
+        unmarked = CONTINUED.sub("", text)
+        if (unmarked != text or self._between_pages) and (not unmarked or self._outline.holds(unmarked)):
+            return "a repeated heading"
+        return None
+
+    def _is_summary_row(self, entry: Entry) -> bool:
+        if not kinds().is_lump(entry.unit) or (not entry.unit and entry.holds(entry.layout.quantity)):
+            return False
+        if self._in_summary or entry.layout.lists_bills:
+            is_next_bill = entry.is_bare and not entry.layout.is_amount_only and _division(entry.text)
+            return not is_next_bill and not row_words("summary_extra").within(entry.text)
+        return not entry.has_measure and "!" in entry.row.formula(entry.layout.amount)
+
+    def _take(self, entry: Entry, later: list[Entry]) -> None:
+        if is_part(entry.text) and not (entry.is_bare and not self._parent):
+            self._add_part(entry)
+        elif (
+            later
+            and is_part(later[0].text)
+            and (entry.is_bare or not _has_quantity(later[0]))
+            and _leads_parts(entry, later)
+        ):
+            self._parent = entry
+            self._last_item = entry.item or self._last_item
+        elif not entry.is_bare or self._in_summary_as_sum(entry):
+            self._add_line(entry)
+        elif self._may_be_item(entry, later):
+            is_whole = (
+                entry.layout.is_amount_only or kind_words("rate_only").within(entry.text) or _names_sum(entry)
+            )
+            self._add_line(
+                entry, None if is_whole else "The row is numbered like an item, but has no unit or quantity."
+            )
+        else:
+            self._add_heading(entry)
+
+    def _in_summary_as_sum(self, entry: Entry) -> bool:
+        return (self._in_summary or entry.layout.lists_bills) and row_words("summary_extra").within(
+            entry.text
+        )
+
+    def _may_be_item(self, entry: Entry, later: list[Entry]) -> bool:
+        if entry.is_emphasised or entry.text.endswith(":") or _division(entry.text):
+            return False
+        if not entry.item:
+            return _names_sum(entry) or (entry.layout.is_amount_only and not entry.text.isupper())
+        number = entry.number
+        following = next((other for other in later if other.item or not other.is_bare), None)
+        if following and not is_arithmetic(following):
+            theirs = following.number
+            if (
+                not theirs
+                or number.contains(theirs)
+                or (theirs.style != number.style and not number.is_marker)
+            ):
+                return False
+            if not number.precedes(theirs) and not number.is_marker:
+                return False
+        return entry.layout.is_amount_only or not entry.text.isupper()
+
+    def _add_heading(self, entry: Entry) -> None:
+        self._parent = None
+        text = CONTINUED.sub("", entry.text) or entry.text
+        title = text if _division(text) else f"{entry.item} {text}"
+        division = _division(title) if len(title) < 120 else None
+        if division and self._section_word in ("", division[0]):
+            if division != _division(self.section):
+                self._begin_section(title)
+            return
+        if self._is_title_of_section(entry):
+            self.section = f"{self.section}: {text}"
+            return
+        leading = LEADING_NUMBER.match(text)
+        number = entry.number or (item_number(leading[1]) if leading else ItemNumber())
+        self._outline.add(Heading(text, number, entry.look, is_division=bool(division)))
+        if entry.item and not number.is_marker:
+            self._last_item = entry.item
+
+    def _is_title_of_section(self, entry: Entry) -> bool:
+        """ "BILL NO. 2" often has its name on the next row."""
+        is_new = not self.drafts or self.drafts[-1].section != self.section
+        return (
+            is_new and not entry.item and bool(_division(self.section) and DIVISION.fullmatch(self.section))
+        )
+
+    def _begin_section(self, title: str) -> None:
+        division = _division(title)
+        self.section, self._section_word = title, division[0] if division else ""
+        self._outline, self._parent, self._last_item, self._in_summary = Outline(), None, "", False
+
+    def _add_line(self, entry: Entry, doubt: str | None = None) -> None:
+        self._parent = None
+        self.drafts.append(self._draft(entry, entry.number, doubt))
+
+    def _add_part(self, entry: Entry) -> None:
+        parent = self._parent
+        if parent is None:
+            # "Supply 16 mm cable" followed by a bare "Install": the goods are those of the line before.
+            last = self.drafts[-1] if self.drafts and self.drafts[-1].section == self.section else None
+            draft = self._draft(entry, entry.number, None)
+            if last and last.headings == draft.headings:
+                draft.subject = last.subject or last.entry.text
+            self.drafts.append(draft)
+            return
+        draft = self._draft(entry, parent.number or entry.number, None)
+        measured_by = None if _has_quantity(entry) else parent
+        self.drafts.append(replace(draft, subject=parent.text, measured_by=measured_by))
+
+    def _draft(self, entry: Entry, number: ItemNumber, doubt: str | None) -> Draft:
+        self._between_pages = False
+        in_summary = self._in_summary_as_sum(entry)
+        self._in_summary = self._in_summary and in_summary
+        if entry.item and not entry.number.is_marker:
+            self._last_item = entry.item
+        headings = () if in_summary else tuple(heading.text for heading in self._outline.above(number))
+        is_under = entry.number.is_marker or (not entry.item and is_part(entry.text))
+        section = "Summary" if in_summary else self.section
+        return Draft(
+            entry, section, headings, self._last_item if is_under else "", in_summary=in_summary, doubt=doubt
+        )
+
+
+def _division(text: str) -> tuple[str, str] | None:
+    """`("bill", "2")` for "BILL NO. 2: CABLES"."""
+    found = DIVISION.match(text)
+    return (found[1].lower(), found[2]) if found and row_words("section").equals(found[1]) else None
+
+
+def _has_quantity(entry: Entry) -> bool:
+    return bool(entry.row.text(entry.layout.quantity) or entry.row.formula(entry.layout.quantity))
+
+
+def _leads_parts(entry: Entry, later: list[Entry]) -> bool:
+    """A "Supply" row with numbered lines beneath it is a heading, and the row above it is one too."""
+    if not later[0].is_bare:
+        return not kind_words("rate_only").within(str(later[0].row)) or entry.is_bare
+    return entry.has_measure and len(later) > 1 and is_part(later[1].text)
+
+
+def _names_sum(entry: Entry) -> bool:
+    is_allowed = kind_words("provisional").within(entry.text) or kind_words("allow").opens(entry.text)
+    return is_allowed and bool(re.search(r"\bR ?\d|\d ?%", entry.text))

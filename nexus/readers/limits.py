@@ -1,0 +1,27 @@
+"""How much a reader takes on. Each limit is well above real use."""
+
+from nexus.errors import TooLarge
+
+FILE_BYTES = 50_000_000
+UNPACKED_BYTES = 300_000_000
+SHEETS = 300
+ROWS = 250_000
+COLUMNS = 256
+CELLS = 10_000_000
+"""Of one sheet: its last row times its last column."""
+PAGES = 500
+BILL_ROWS = 60_000
+BRIEF_CHARACTERS = 20_000
+
+
+def within(count: int, limit: int, what: str, source: str) -> None:
+    if count > limit:
+        raise TooLarge(
+            f"{source} has more than {limit:,} {what}, the most that can be read. Split or trim it."
+        )
+
+
+def within_extent(rows: int, columns: int, source: str) -> None:
+    within(rows, ROWS, "rows", source)
+    within(columns, COLUMNS, "columns", source)
+    within(rows * columns, CELLS, "cells", source)

@@ -1,0 +1,54 @@
+"""CSV and its relatives."""
+
+import csv
+import io
+from collections import Counter
+from itertools import islice
+
+from nexus.errors import BadInput
+from nexus.readers import limits
+from nexus.readers.tables.grid import Row, Sheet, is_blank
+
+SEPARATORS = "\t;|,"
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+SAMPLE_CHARACTERS = 50_000
+
+
+def read_delimited(content: bytes, source: str) -> Sheet:
+    text = _decode(content, source)
+    reader = csv.reader(
+        io.StringIO(text, newline=""), delimiter=_separator(text), skipinitialspace=True, strict=False
+    )
+    rows = []
+    try:
+        for number, cells in enumerate(reader, 1):
+            if not is_blank(cells):
+                limits.within_extent(number, len(cells), source)
+                rows.append(Row(number, cells))
+    except csv.Error as error:
+        raise BadInput(
+            f"{source}, line {reader.line_num}: {error}. Look for an unclosed quotation mark."
+        ) from error
+    return Sheet(None, rows)
+
+
+def _decode(content: bytes, source: str) -> str:
+    from charset_normalizer import from_bytes
+
+    # Part numbers and sizes look like noise to the detector, so its threshold for noise is lifted.
+    found = from_bytes(content, cp_isolation=ENCODINGS, threshold=1.0).best()
+    text = str(found) if found else "\0"
+    if "\0" in text or text.lstrip().startswith(("<", "{")):
+        raise BadInput(f"{source} is not a workbook or a CSV file. Open it and save it as .xlsx or .csv.")
+    return text
+
+
+def _separator(text: str) -> str:
+    """The one that cuts most rows into the same number of cells. `csv.Sniffer` fails on title rows."""
+
+    def regularity(separator: str) -> int:
+        sample = io.StringIO(text[:SAMPLE_CHARACTERS], newline="")
+        widths = Counter(map(len, islice(csv.reader(sample, delimiter=separator), 200)))
+        return max((rows for width, rows in widths.items() if width > 1), default=0)
+
+    return max(SEPARATORS, key=regularity)

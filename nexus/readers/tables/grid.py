@@ -1,0 +1,84 @@
+"""Cells, rows and sheets, the same for every file format."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from typing import NamedTuple
+
+Value = str | float | date
+"""A cell. An empty one is `""`, and one that holds a spreadsheet error is its text: `#REF!`."""
+
+
+class Look(NamedTuple):
+    """How a cell is set. A format without styling leaves the defaults."""
+
+    bold: bool = False
+    underline: bool = False
+    italic: bool = False
+    size_pt: float = 0
+    indent: int = 0
+    struck: bool = False
+    number_format: str = ""
+
+
+PLAIN = Look()
+
+
+@dataclass(slots=True)
+class Row:
+    """Columns count from 0 and rows from 1."""
+
+    number: int
+    cells: Sequence[Value]
+    page: int | None = None
+    hidden: bool = False
+    looks: Mapping[int, Look] = field(default_factory=dict)
+    formulas: Mapping[int, str] = field(default_factory=dict)
+
+    def value(self, column: int | None) -> Value:
+        return self.cells[column] if column is not None and column < len(self.cells) else ""
+
+    def text(self, column: int | None) -> str:
+        return as_text(self.value(column))
+
+    def look(self, column: int | None) -> Look:
+        return PLAIN if column is None else self.looks.get(column, PLAIN)
+
+    def formula(self, column: int | None) -> str:
+        return "" if column is None else self.formulas.get(column, "")
+
+    def __str__(self) -> str:
+        return " ".join(filter(None, map(as_text, self.cells)))
+
+
+@dataclass(slots=True)
+class Sheet:
+    """The rows that hold something. Only a workbook's sheets have names."""
+
+    name: str | None
+    rows: list[Row]
+    hidden: bool = False
+    warnings: tuple[str, ...] = ()
+
+
+def as_text(value: Value) -> str:
+    """One line with single spaces. Twelve digits drop a float's residue: 0.1 + 0.2 is `0.3`."""
+    if isinstance(value, str):
+        return " ".join(value.split())
+    if isinstance(value, date):
+        return value.isoformat()[:10]
+    if abs(value) < 1e-9:
+        return "0"
+    return str(int(value)) if value % 1 == 0 else f"{value:.12g}"
+
+
+def is_blank(cells: Sequence[Value]) -> bool:
+    return not any(cell.strip() if isinstance(cell, str) else True for cell in cells)
+
+
+def column_index(letters: str) -> int:
+    """`A` is 0 and `AA` is 26."""
+    number = 0
+    for letter in letters:
+        number = number * 26 + ord(letter) - ord("A") + 1
+    return number - 1

@@ -1,0 +1,108 @@
+"""Finds the row that names the columns, misspelt or spread over two rows."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from nexus.domain.phrases import Phrases, plain
+from nexus.readers.tables.grid import Row, as_text
+
+LONGEST_LABEL = 60
+SHORTEST_MISSPELLING = 5
+
+
+class Label(NamedTuple):
+    text: str
+    tags: frozenset[str]
+    """The names of the word lists that the text matches."""
+
+
+@dataclass(frozen=True)
+class Header:
+    labels: Mapping[int, Label]
+    height: int
+
+    def having(self, *tags: str, without: Sequence[str] = ()) -> list[int]:
+        """The columns that carry all of `tags` and none of `without`."""
+        return [
+            column
+            for column, label in self.labels.items()
+            if label.tags.issuperset(tags) and label.tags.isdisjoint(without)
+        ]
+
+
+class HeaderFinder:
+    def __init__(self, words: Mapping[str, Phrases]) -> None:
+        self._words = words
+        self._spellings = sorted({word for phrases in words.values() for word in phrases.words})
+        self._known: dict[str, frozenset[str]] = {}
+
+    def at(self, rows: Sequence[Row], index: int) -> Header | None:
+        """The header that starts at this row, if the row reads as one."""
+        upper = self._labels(rows[index])
+        if len(upper) < 2 or not _mostly_known(upper):
+            return None
+        below = rows[index + 1] if index + 1 < len(rows) else None
+        lower = self._labels(below) if below and below.number == rows[index].number + 1 else {}
+        if self._completes(upper, lower):
+            return Header(dict(self._stacked(upper, lower)), height=2)
+        return Header(upper, height=1) if sum(bool(label.tags) for label in upper.values()) > 1 else None
+
+    def tags(self, text: str) -> frozenset[str]:
+        if text not in self._known:
+            words = " ".join(map(self._respelt, plain(text).split())) if len(text) <= LONGEST_LABEL else ""
+            self._known[text] = frozenset(
+                tag for tag, phrases in self._words.items() if phrases.within(words)
+            )
+        return self._known[text]
+
+    def _labels(self, row: Row) -> dict[int, Label]:
+        texts = {column: text for column, cell in enumerate(row.cells) if (text := as_text(cell))}
+        if any(not isinstance(row.cells[column], str) or _is_figure(text) for column, text in texts.items()):
+            return {}
+        return {column: Label(text, self.tags(text)) for column, text in texts.items()}
+
+    def _completes(self, upper: dict[int, Label], lower: dict[int, Label]) -> bool:
+        """A second header row is short labels only, which tells it from a first heading or item."""
+        if (
+            not lower
+            or not _mostly_known(lower)
+            or any(len(label.text.split()) > 3 for label in lower.values())
+        ):
+            return False
+        return not any(
+            "description" in label.tags and column in lower and "description" not in lower[column].tags
+            for column, label in upper.items()
+        )
+
+    def _stacked(self, upper: dict[int, Label], lower: dict[int, Label]) -> Iterator[tuple[int, Label]]:
+        spanning = ""
+        for column in sorted(upper.keys() | lower.keys()):
+            below = lower[column].text if column in lower else ""
+            # A merged cell leaves its text in its first column only, and spans only labels of its own kind.
+            above = upper[column].text if column in upper else spanning if self.tags(below) & SPANNED else ""
+            spanning = above if below else ""
+            text = f"{above} {below}".strip()
+            yield column, Label(text, self.tags(text))
+
+    def _respelt(self, word: str) -> str:
+        if len(word) < SHORTEST_MISSPELLING or word in self._spellings:
+            return word
+        from rapidfuzz import process
+        from rapidfuzz.distance import OSA
+
+        slips = 1 if len(word) < 8 else 2
+        nearest = process.extractOne(word, self._spellings, scorer=OSA.distance, score_cutoff=slips)
+        return nearest[0] if nearest and nearest[0][0] == word[0] else word
+
+
+SPANNED = frozenset({"supply", "install", "rate", "amount", "net", "list", "with_vat", "without_vat"})
+
+
+def _is_figure(text: str) -> bool:
+    return text[-1].isdigit() and not text.strip("R0123456789 .,-")
+
+
+def _mostly_known(labels: Mapping[int, Label]) -> bool:
+    known = sum(bool(label.tags) for label in labels.values())
+    return known * 2 >= len(labels) or known >= 4
