@@ -8,7 +8,7 @@ from nexus.domain.estimating.bill import Kind
 from nexus.readers.bill.figures import Doubt, Figures, sums_in
 from nexus.readers.bill.lines import PERCENT, Line
 from nexus.readers.bill.words import kind_words, row_words
-from nexus.readers.brief import NUMBER_WORDS
+from nexus.readers.number_words import spelt_number
 from nexus.readers.tables.formulas import references
 
 ITEM = r"[A-Z]{0,3}\d+(?:\.\d+)*(?: ?\([a-z]\))?|\([a-z]\)"
@@ -117,7 +117,7 @@ def _by_position(line: Line, before: Sequence[Line], lines: Sequence[Line]) -> l
         elif sums or not other.is_percentage:
             break
     counted = COUNTED.search(text)
-    count = counted and (int(counted[1]) if counted[1].isdigit() else NUMBER_WORDS.get(counted[1]))
+    count = counted and (int(counted[1]) if counted[1].isdigit() else spelt_number(counted[1]))
     if count:
         return sums[-count:] if count <= len(sums) else []
     if len(sums) == 1 or re.search(r"\b(?:items|sums|amounts|all)\b", text):

@@ -44,7 +44,7 @@ def _sheets(path: Path) -> list[Sheet]:
     if is_pdf(content):
         from nexus.readers.bill.pdf import read_pdf
 
-        return [read_pdf(content, path.name)]
+        return read_pdf(content, path.name)
     return read_sheets(content, path.name, styled=True)
 
 

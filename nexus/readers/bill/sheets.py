@@ -23,7 +23,7 @@ class SheetReader:
     _layout: Layout | None = None
 
     def read(self, sheet: Sheet) -> None:
-        self.warnings += sheet.warnings
+        self._skip(sheet, sheet.margins, "a page footer")
         headers = dict(self._headers(sheet.rows))
         start = min(headers, default=len(sheet.rows))
         continues = self._layout is not None and _fits(sheet.rows[:start], self._layout)
@@ -34,7 +34,8 @@ class SheetReader:
         self._skip(sheet, above, "above the header")
         titles = [str(row) for row in above]
         self.titles += titles
-        self.structure.begin_sheet(sheet.name or "", titles, continues=continues)
+        is_next_page = sheet.name is None and self._layout is not None
+        self.structure.begin_sheet(sheet.name or "", titles, continues=continues or is_next_page)
         self.structure.read(join_wrapped(list(self._entries(sheet, len(above), headers))))
         if above and self._layout and _fits(above, self._layout):
             self.warnings.append(
@@ -74,7 +75,7 @@ class SheetReader:
                 )
             return
         self.titles += map(str, sheet.rows[:1])
-        if sum(any(isinstance(cell, float) for cell in row.cells[1:]) for row in sheet.rows) > 2:
+        if sheet.name and sum(any(isinstance(cell, float) for cell in row.cells[1:]) for row in sheet.rows) > 2:
             self.warnings.append(f"Sheet '{sheet.name}' holds figures but no bill header, and was not read.")
 
     def _skip(self, sheet: Sheet, rows: Sequence[Row], reason: str) -> None:

@@ -58,7 +58,8 @@ class Sheet:
     name: str | None
     rows: list[Row]
     hidden: bool = False
-    warnings: tuple[str, ...] = ()
+    margins: Sequence[Row] = ()
+    """The running footer of a printed page."""
 
 
 def as_text(value: Value) -> str:

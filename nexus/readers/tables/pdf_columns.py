@@ -1,0 +1,68 @@
+"""Cuts a PDF's lines of words into columns, by its ruling or by the white space between them."""
+
+from bisect import bisect
+from collections.abc import Sequence
+from itertools import pairwise
+
+from nexus.readers.tables.pdf_text import Page, Word
+
+WIDEST_SPACE_EM = 0.55
+
+
+def runs(line: Sequence[Word], page: Page) -> list[Word]:
+    """The line's words, joined wherever no more than a space parts them."""
+    joined = [line[0]]
+    for word in line[1:]:
+        last = joined[-1]
+        gap_em = (word.left - last.right) / (word.size_pt or 1)
+        is_ruled = gap_em > 0.3 and any(last.right < x < word.left for x in _ruling(page, word.baseline))
+        if gap_em > WIDEST_SPACE_EM or is_ruled:
+            joined.append(word)
+        else:
+            joined[-1] = last._replace(text=last.text + " " * (gap_em > 0.1) + word.text, right=word.right)
+    return joined
+
+
+def spans(labels: Sequence[Word]) -> list[tuple[float, float]]:
+    """The stretch that each column's label covers, over one line or two."""
+    found: list[tuple[float, float]] = []
+    for label in sorted(labels, key=lambda label: label.left):
+        if found and label.left < found[-1][1]:
+            found[-1] = (found[-1][0], max(found[-1][1], label.right))
+        else:
+            found.append((label.left, label.right))
+    return found
+
+
+def boundaries(labels: Sequence[Word], body: Sequence[Sequence[Word]], page: Page) -> list[float]:
+    """Where each column ends and the next begins."""
+    ruling = _ruling(page, max(label.baseline for label in labels))
+    cells = [cell for line in body if len(line) > 1 for cell in line]
+    cuts = []
+    for (_, start), (end, _) in pairwise(spans(labels)):
+        ruled = [x for x in ruling if start - 1 <= x <= end + 1]
+        cuts.append(min(ruled) if ruled else _gutter(start, end, cells))
+    return cuts
+
+
+def in_columns(line: Sequence[Word], cuts: Sequence[float]) -> dict[int, Word]:
+    """A run that spills over several columns, as a long heading does, belongs to the one that it starts in."""
+    cells: dict[int, Word] = {}
+    for run in line:
+        column = bisect(cuts, min(run.left + run.size_pt, (run.left + run.right) / 2))
+        before = cells.get(column)
+        cells[column] = before._replace(text=f"{before.text} {run.text}", right=run.right) if before else run
+    return cells
+
+
+def _ruling(page: Page, baseline: float) -> list[float]:
+    return [rule.at for rule in page.down if rule.start <= baseline - 2 <= rule.end]
+
+
+def _gutter(start: float, end: float, cells: Sequence[Word]) -> float:
+    """The point between two labels that the fewest cells cross, and the leftmost of those."""
+    near = [cell for cell in cells if cell.right > start and cell.left < end]
+    edges = sorted({start, end, *(edge for cell in near for edge in (cell.left, cell.right) if start < edge < end)})
+    stretches = [((left + right) / 2, right - left) for left, right in pairwise(edges)] or [(start, 0)]
+    crossings = {x: sum(cell.left < x < cell.right for cell in near) for x, _ in stretches}
+    return min(stretches, key=lambda stretch: (crossings[stretch[0]], stretch[0]))[0]
