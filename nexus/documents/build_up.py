@@ -5,9 +5,9 @@ from decimal import Decimal
 
 from nexus.documents.new_workbook import ALERT, BOLD, MONEY, TOTAL, Column, NewWorkbook, Style, Table, Value
 from nexus.documents.schedule import incomplete_notice, plain
+from nexus.domain.english import counted
 from nexus.domain.estimating.catalogue import Item
 from nexus.domain.estimating.ordering import order_list
-from nexus.domain.estimating.phrases import counted
 from nexus.domain.estimating.quote import Material, Option, Quote, QuoteLine
 from nexus.domain.money import cents, rands
 

@@ -10,7 +10,10 @@ from nexus.documents.xlsx_sheet import Cell, Content, Sheet
 
 # Other files, the clock and chance are beyond the engine's reach, so their stored results stand.
 _OUTSIDE = re.compile(r"\[\d+\]|\b(NOW|TODAY|RAND|RANDBETWEEN|CELL|INFO)\(", re.IGNORECASE)
-_ERRORS = ("#VALUE!", "#REF!", "#DIV/0!", "#N/A", "#NUM!", "#NULL!")
+# The engine misreads a range of sheets, as in SUM(Cables:Lighting!G90).
+_ACROSS_SHEETS = re.compile(r"(?<![!\w$])[^\W\d]\w*:\w+!|(?<![\w'])'[^'!]*:[^'!]*'!")
+# Not #REF! or #NAME?, which may only mean that the engine could not follow a name.
+_ERRORS = ("#VALUE!", "#DIV/0!", "#N/A", "#NUM!", "#NULL!")
 
 
 class Calculation:
@@ -22,7 +25,11 @@ class Calculation:
         self._model = ironcalc.create("bill")
         self._model.rename_sheet(0, "\N{OBJECT REPLACEMENT CHARACTER}")
         for name in package.sheets:
-            self._model.add_sheet(name)
+            try:
+                self._model.add_sheet(name)
+            except ironcalc.WorkbookError:
+                # Other programs save names that Excel would not, such as very long ones.
+                self._model.new_sheet()
         self._model.delete_sheet(0)
         for name, sheet_name, formula in package.defined_names():
             # The engine refuses print titles and broken names. A formula that uses one gets no result.
@@ -36,7 +43,9 @@ class Calculation:
         model, number = self._model, self._numbers[sheet.name]
         for cell, value in sheet.contents():
             formula = sheet.formulas.get(cell)
-            if formula and not _OUTSIDE.search(formula):
+            if formula and _ACROSS_SHEETS.search(formula):
+                model.update_cell_with_formula(number, *cell, "=#NAME?")
+            elif formula and not _OUTSIDE.search(formula):
                 model.update_cell_with_formula(number, *cell, f"={formula}")
             elif isinstance(value, bool):
                 model.update_cell_with_bool(number, *cell, value)
@@ -53,7 +62,8 @@ class Calculation:
 
     def is_beyond_us(self, sheet: Sheet, cell: Cell) -> bool:
         """The formula uses something that this engine lacks, and a spreadsheet program may well have."""
-        return self.is_error(sheet, cell) and self.value(sheet, cell) not in _ERRORS
+        is_broken = "#REF!" in sheet.formulas.get(cell, "")
+        return self.is_error(sheet, cell) and not is_broken and self.value(sheet, cell) not in _ERRORS
 
     def formulas(self) -> list[tuple[Sheet, Cell]]:
         return [(sheet, cell) for sheet in self._package.sheets.values() for cell in sheet.formulas]

@@ -37,8 +37,11 @@ class LineCells:
         self.amount = self._at(columns.amount)
         self._whole = self._at(columns.rate)
         halves = dict.fromkeys(cell for cell in (self._at(columns.supply), self._at(columns.install)) if cell)
-        self.rates = list(halves) or ([self._whole] if self._whole else [])
+        self.rates: list[Cell] = list(halves) or ([self._whole] if self._whole else [])
         self.their_formula = sheet.formulas.get(self.amount) if self.amount else None
+        self._keeps_percentage = False
+        if line.is_percentage:
+            self._find_percentage()
         self.as_fraction = line.is_percentage and any(
             package.shows_percent(sheet.style(cell)) for cell in self.rates
         )
@@ -47,8 +50,28 @@ class LineCells:
     def _at(self, column: int | None) -> Cell | None:
         return self.sheet.anchor((self.line.place.row, column)) if column else None
 
+    def _find_percentage(self) -> None:
+        """Some bills put the percentage under quantity, and the sum that it is taken on under rate."""
+        line, sheet = self.line, self.sheet
+        if self.quantity is None or line.rate is None or line.quantity is None:
+            return
+        held = sheet.value(self.quantity)
+        in_words = isinstance(held, str) and "%" in held and plain(line.rate) in held.replace(",", ".")
+        # A lone 1 counts the item; it is not one per cent.
+        self._keeps_percentage = in_words or (
+            held != 1 and (same(held, line.rate) or same(held, line.rate / 100))
+        )
+        sums = [cell for cell in self.rates if line.quantity and same(sheet.value(cell), line.quantity)]
+        if self._keeps_percentage or sums:
+            base = next(iter(sums or self.rates), None)
+            self.rates = [self.quantity]
+            self.quantity = base
+            self._whole = None
+
     def write_rates(self) -> None:
         line = self.line
+        if self._keeps_percentage:
+            return
         if line.is_allowance and line.supply is None and (not self.their_formula or self._has_rates()):
             return
         halves = [line.supply or None, line.install or None]
@@ -70,13 +93,14 @@ class LineCells:
         multiplied = re.search(
             rf"(?<![A-Z]){address(cell)}(?!\d)", (self.their_formula or "").replace("$", "")
         )
-        if line.is_allowance or line.percent_of:
+        if line.is_allowance or line.is_percentage:
             if not multiplied or cell in self.sheet.formulas or (held and line.is_allowance):
                 return False
-        elif isinstance(held, str) and held.strip() and not re.search(r"\d", held) and not multiplied:
+        elif not multiplied and not re.search(r"\d", str(held)) and (held or self.their_formula):
+            # "Item" may stay, and so may a blank that the client's formula does without.
             return False
         self.sheet.put(cell, line.quantity)
-        return isinstance(held, float) and not line.percent_of
+        return isinstance(held, float) and not line.is_percentage
 
     def write_amount(self, held: Content, others: Mapping[str, "LineCells"]) -> None:
         """Our own amount, in a cell that had no formula or a wrong one. `held` is in the quantity's cell."""
@@ -98,10 +122,14 @@ class LineCells:
             bases = list(self._bases(others))
             if 0 < len(bases) == len(line.percent_of) <= _MAX_ARGUMENTS:
                 quantity = f"SUM({','.join(bases)})"
-            rate = "+".join(map(address, self.rates))
-            rate = f"({rate})" if len(self.rates) > 1 else rate
-            per = "/100" if line.is_percentage and not self.as_fraction else ""
-            self.sheet.put_formula(self.amount, f"ROUND({quantity}*{rate}{per},2)")
+            self.sheet.put_formula(self.amount, f"ROUND({quantity}*{self._rate_term()},2)")
+
+    def _rate_term(self) -> str:
+        if self._keeps_percentage:
+            return f"{self.line.rate:f}/100"
+        cells = "+".join(map(address, self.rates))
+        per = "/100" if self.line.is_percentage and not self.as_fraction else ""
+        return (f"({cells})" if len(self.rates) > 1 else cells) + per
 
     def _bases(self, others: Mapping[str, "LineCells"]) -> Iterator[str]:
         for key in self.line.percent_of:

@@ -17,8 +17,8 @@ from nexus.documents.old_workbook import as_xlsx
 from nexus.documents.total_rows import fill_totals
 from nexus.documents.xlsx_package import Package
 from nexus.documents.xlsx_sheet import Content, address
+from nexus.domain.english import some
 from nexus.domain.estimating.offer import Offer
-from nexus.domain.estimating.phrases import some
 from nexus.domain.money import CENT, cents, rands, vat_on
 from nexus.errors import BadInput
 
@@ -127,22 +127,25 @@ class _Filling:
         return shown is None or abs(shown - (cells.line.amount or 0)) >= CENT
 
     def _mend_formulas(self) -> None:
-        """Percentages come last, since they are wrong for as long as their bases are."""
-        self._replace(
-            [cells for cells in self._theirs() if not cells.line.is_percentage and self._is_wrong(cells)]
-        )
-        for cells in self._theirs():
-            if cells.line.is_percentage and self._is_wrong(cells):
-                # Only the formula knows whether it wants 10 or 0.1 for ten per cent.
-                self._flip(cells)
-                if self._is_wrong(cells):
-                    self._flip(cells)
-                    self._replace([cells])
+        """In waves, because a percentage is wrong for as long as the lines that it is taken on are."""
+        waiting = {cells.line.key: cells for cells in self._theirs()}
+        while waiting:
+            ready = [cells for cells in waiting.values() if waiting.keys().isdisjoint(cells.line.percent_of)]
+            wave = [waiting.pop(cells.line.key) for cells in ready or list(waiting.values())]
+            # Only its formula knows whether a percentage line wants 10 or 0.1 for ten per cent.
+            tried = self._flip(
+                [cells for cells in wave if cells.line.is_percentage and self._is_wrong(cells)]
+            )
+            self._flip(list(filter(self._is_wrong, tried)))
+            self._replace(list(filter(self._is_wrong, wave)))
 
-    def _flip(self, cells: LineCells) -> None:
-        cells.as_fraction = not cells.as_fraction
-        cells.write_rates()
-        self._recalculate()
+    def _flip(self, percentages: list[LineCells]) -> list[LineCells]:
+        for cells in percentages:
+            cells.as_fraction = not cells.as_fraction
+            cells.write_rates()
+        if percentages:
+            self._recalculate()
+        return percentages
 
     def _replace(self, wrong: Sequence[LineCells]) -> None:
         for cells in wrong:

@@ -97,7 +97,8 @@
   let words = if row.depth == 0 { text(weight: "semibold", row.text) } else { text(muted, style: "italic", row.text) }
   let cells = (none, table.cell(colspan: 5, inset: (top: if row.depth == 0 { 9pt } else { 5pt }), words))
   // As a header that does not repeat, a heading is never left alone at the foot of a page.
-  (table.header(level: 2 + row.depth, repeat: false, ..cells),)
+  // A header cannot break across pages, so a very long one stays an ordinary row.
+  if row.text.len() > 1200 { cells } else { (table.header(level: 2 + row.depth, repeat: false, ..cells),) }
 }
 
 // One set of widths for every section, wide enough for the longest figure in each column.

@@ -21,9 +21,9 @@ from nexus.documents.schedule import (
     reference,
     sections,
 )
+from nexus.domain.english import counted
 from nexus.domain.estimating.bill import Kind
 from nexus.domain.estimating.offer import Offer, OfferLine
-from nexus.domain.estimating.phrases import counted
 from nexus.domain.money import rands
 
 # strftime would follow the machine's locale.

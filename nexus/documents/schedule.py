@@ -6,9 +6,9 @@ from decimal import Decimal
 from itertools import groupby
 from typing import NamedTuple
 
+from nexus.domain.english import counted
 from nexus.domain.estimating.bill import Kind
 from nexus.domain.estimating.offer import Offer, OfferLine
-from nexus.domain.estimating.phrases import counted
 
 NOT_PRICED, EXCLUDED, RATE_ONLY = "Not priced", "Excluded", "Rate only"
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")

@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 
 from nexus.documents.line_cells import LineCells, on_sheet
 from nexus.documents.schedule import plain
@@ -34,17 +35,39 @@ def fill_totals(package: Package, lines: Iterable[LineCells], offer: Offer) -> N
             by_sheet[cells.sheet.name][cells.line.place.row] = cells
     spans: defaultdict[str, list[Span]] = defaultdict(list)
     labels = {name: _labels(sheet) for name, sheet in package.sheets.items()}
-    for name, rows in by_sheet.items():
-        closing = _closing_rows(labels[name], max(rows)) if len(by_sheet) == 1 else []
-        body = {row: label for row, label in labels[name].items() if row not in closing}
-        _Walk(package.sheets[name], spans).down(rows, body)
+    bills = [name for name in by_sheet if not _is_summary(name, labels[name], by_sheet)]
+    for name in bills:
+        sheet, rows = package.sheets[name], by_sheet[name]
+        last, column = max(rows), _amount_column(rows[max(rows)])
+        closing = _closing_rows(labels[name], last) if len(by_sheet) == 1 else []
+        _Walk(sheet, spans).down(
+            rows, {row: label for row, label in labels[name].items() if row not in closing}
+        )
+        for row, label in labels[name].items():
+            if row > last and (section := _section_named(label, spans)) is not None:
+                _fill(sheet, (row, column), _sum(spans[section], sheet))
         if closing:
-            _close(package.sheets[name], closing, _amount_column(rows[max(rows)]), spans, offer)
+            _close(sheet, closing, column, _all(spans), offer)
     for name, sheet in package.sheets.items():
-        if name not in by_sheet:
-            _summary(sheet, labels[name], spans, offer)
+        if name not in bills:
+            _summary(sheet, labels[name], spans, by_sheet.get(name, {}), offer)
 
 
+def _is_summary(name: str, labels: dict[int, str], by_sheet: Mapping[str, Mapping[int, LineCells]]) -> bool:
+    """A summary lists the other sheets' sections, and may have lines of its own, such as contingencies."""
+    if not all(cells.line.is_percentage or not cells.rates for cells in by_sheet[name].values()):
+        return False
+    others = {
+        cells.line.section for other, rows in by_sheet.items() if other != name for cells in rows.values()
+    }
+    return any(_section_named(label, others) is not None for label in labels.values())
+
+
+def _all(spans: Mapping[str, list[Span]]) -> list[Span]:
+    return [span for each in spans.values() for span in each]
+
+
+@lru_cache(maxsize=1024)
 def _words(text: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", text.casefold()))
 
@@ -132,45 +155,51 @@ def _closing_rows(labels: dict[int, str], after: int) -> list[int]:
     return []
 
 
-def _close(
-    sheet: Sheet, rows: Sequence[int], column: int, spans: dict[str, list[Span]], offer: Offer
-) -> None:
+def _close(sheet: Sheet, rows: Sequence[int], column: int, spans: Sequence[Span], offer: Offer) -> None:
     net, vat, gross = ((row, column) for row in rows)
-    _fill(sheet, net, _sum([span for each in spans.values() for span in each], sheet))
+    _fill(sheet, net, _sum(spans, sheet))
     _fill(sheet, vat, f"ROUND({address(net)}*{plain(offer.vat_pct)}/100,2)")
     _fill(sheet, gross, f"{address(net)}+{address(vat)}")
 
 
-def _summary(sheet: Sheet, labels: dict[int, str], spans: dict[str, list[Span]], offer: Offer) -> None:
+def _summary(
+    sheet: Sheet,
+    labels: dict[int, str],
+    spans: Mapping[str, list[Span]],
+    lines: Mapping[int, LineCells],
+    offer: Offer,
+) -> None:
     titles = (
         cell
         for cell, value in sheet.contents()
         if isinstance(value, str) and _AMOUNT_TITLE.fullmatch(_words(value))
     )
-    title = next(titles, None)
-    if title is None:
-        return
-    rows = {row: label for row, label in labels.items() if row > title[0]}
-    closing = _closing_rows(rows, title[0])
-    # The client's own additions, such as contingencies, are not in the quote, so totals below them are left.
-    added = min(
-        (row for row, label in rows.items() if _ADDITION.search(label) and row not in closing), default=None
-    )
+    top, column = next(titles, (0, 0))
+    rows = {row: label for row, label in sorted(labels.items()) if column and row > top}
+    closing = _closing_rows(rows, top)
+    listed = {row: name for row, label in rows.items() if (name := _section_named(label, spans)) is not None}
+    above, last_listed = _all(spans), max(listed, default=0)
     for row, label in rows.items():
-        if row in closing or (added and row >= added and _section_named(label, spans) is None):
+        cell = (row, column)
+        if row in lines:
+            above.append((sheet, cell, cell))
+        elif row in listed:
+            _fill(sheet, cell, _sum(spans[listed[row]], sheet))
+        elif not listed or row < last_listed:
             continue
-        if _TOTAL.search(label) or _PARTIAL.search(label):
-            if not closing and row == max(rows) and not re.search(r"\bincl", label):
-                _fill(sheet, (row, title[1]), _sum([span for each in spans.values() for span in each], sheet))
-        elif (section := _section_named(label, spans)) is not None:
-            _fill(sheet, (row, title[1]), _sum(spans[section], sheet))
-    if closing and (added is None or added > closing[0] or _section_named(rows[added], spans) is not None):
-        _close(sheet, closing, title[1], spans, offer)
+        elif closing and row == closing[0]:
+            _close(sheet, closing, column, above, offer)
+            return
+        elif _VAT.search(label) or _ADDITION.search(label):
+            # The quote knows nothing of this addition, so the totals below it are the client's to work out.
+            return
+        elif (_TOTAL.search(label) or _PARTIAL.search(label)) and "incl" not in label:
+            _fill(sheet, cell, _sum(above, sheet))
 
 
-def _section_named(label: str, spans: dict[str, list[Span]]) -> str | None:
+def _section_named(label: str, sections: Iterable[str]) -> str | None:
     """The one section that a summary's row names, whatever numbering either carries."""
-    named = [section for section in spans if _topic(label) and _topic(label) == _topic(_words(section))]
+    named = [section for section in sections if _topic(label) and _topic(label) == _topic(_words(section))]
     if len(named) > 1:
         named = [
             section for section in named if set(re.findall(r"\d+", section)) == set(re.findall(r"\d+", label))
@@ -178,5 +207,6 @@ def _section_named(label: str, spans: dict[str, list[Span]]) -> str | None:
     return named[0] if len(named) == 1 else None
 
 
+@lru_cache(maxsize=1024)
 def _topic(words: str) -> str:
     return re.sub(r"^((bill|section|schedule|part|no|[a-z]?\d+|[a-z]) )+", "", words).replace(" and ", " ")

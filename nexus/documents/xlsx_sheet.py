@@ -10,6 +10,8 @@ from functools import cached_property
 from lxml import etree
 from xlsxwriter.utility import xl_cell_to_rowcol, xl_rowcol_to_cell  # type: ignore[import-untyped]
 
+from nexus.documents.schedule import printable
+
 Element = etree._Element
 Cell = tuple[int, int]
 Content = float | str | bool | None
@@ -144,7 +146,7 @@ class Sheet:
             return
         if not isinstance(value, float):
             element.set("t", "b" if isinstance(value, bool) else "e" if is_error else "str")
-        child(element, "v", at=1).text = value if isinstance(value, str) else f"{value:.15g}"
+        child(element, "v", at=1).text = printable(value) if isinstance(value, str) else f"{value:.15g}"
 
     def _emptied(self, cell: Cell) -> Element:
         element = self._element(cell)

@@ -85,6 +85,11 @@ def test_an_incomplete_quote_says_so_on_every_page_and_cannot_be_signed():
     assert not any("Acceptance" in page for page in text)
 
 
+def test_a_heading_longer_than_a_page_is_printed_whole():
+    text = " ".join(pages(quote_pdf(offer(quote([line(headings=("clause " * 2000,))])))))
+    assert text.count("clause") == 2000
+
+
 def test_the_quote_makes_its_exclusions_sums_and_terms_clear():
     text = " ".join(pages(quote_pdf(offer(varied(), cover_note="Thank you for asking."))))
     wanted = (

@@ -132,6 +132,25 @@ def test_a_percentage_is_written_as_its_formula_wants_it(saved, formula, held):
     assert (column(filled, "D"), column(filled)) == ([None, held], [1000, 75])
 
 
+@pytest.mark.parametrize(
+    ("held", "formula"), [(10, "=C3*D3/100"), (0.1, "=C3*D3"), ("10%", ""), (10, "=E2*C3%")]
+)
+def test_the_clients_percentage_stays_in_the_quantity_column(saved, held, formula):
+    path = saved(["1", "A", 1], ["2", "Contingencies", held, "", formula])
+    lines = [at(2), at(3, None, kind="provisional", unit="%", percent=10, percent_of=("2",))]
+    filled = fill(path, lines, {"2": priced(800)})
+    assert (column(filled, "C"), column(filled)) == ([1, held], [800, 80])
+    assert not any("replaced" in note for note in filled.notes)
+
+
+def test_a_summarys_own_lines_count_in_its_totals(saved):
+    labels = ["Cables", "Sub-total", "Add 10% contingencies", "Total", "VAT", "Tender sum"]
+    path = saved(["1", "A", 1], Summary=[["Section", "Amount"], *([label] for label in labels)])
+    extra = {"kind": "provisional", "percent": 10, "percent_of": ("2",)}
+    lines = [at(2, section="Cables"), at(4, None, "Summary", Columns(amount=2), **extra)]
+    assert column(fill(path, lines, {"2": priced(800)}), "B", "Summary") == [800, 800, 80, 880, 132, 1012]
+
+
 def test_a_formula_that_gives_another_amount_is_replaced_and_reported(saved):
     path = saved(
         ["1", "A", 2, "", "=C2*D3"], ["2", "B", "Rate only", "", "=C3*D3"], ["", "", "", "", "=SUM(E2:E3)"]
@@ -144,6 +163,13 @@ def test_a_formula_that_gives_another_amount_is_replaced_and_reported(saved):
 def test_a_total_that_misses_a_row_is_reported(saved):
     path = saved(["1", "A", 1], ["2", "B", 1], ["", "Total", "", "", "=SUM(E2:E2)"])
     assert "net total" in fill(path, [at(2), at(3)], {"2": priced(5), "3": priced(7)}).notes[0]
+
+
+@pytest.mark.parametrize("formula", ["=THEIR_OWN(C2,D2)", "=SUM(Bill:Bill!D2)*C2", "=SUM('Bill:Bill'!D2)*C2"])
+def test_a_result_that_cannot_be_worked_out_is_left_empty_and_not_stale(saved, formula):
+    path = saved(["1", "A", 2, "", formula], ["2", "B", 1, "", "=#REF!*D3"])
+    filled = fill(path, [at(2, 2), at(3)], {"2": priced(5), "3": priced(7)})
+    assert (column(filled), column(filled, results=False)[0]) == ([None, 7], formula)
 
 
 def test_a_settled_quantity_reaches_the_workbook(saved):

@@ -151,7 +151,22 @@ def test_supply_and_install_rows_each_take_their_half():
 
 def test_fixing_free_issue_goods_needs_no_catalogue_item():
     fixing = line(kind="labour", scope="install")
-    assert quote([fixing], [match(spec=Spec(family="socket"))]).net == 100
+    assert quote([fixing], find=lambda text: match(socket(), socket(), spec=Spec(family="socket"))).net == 100
+    assert quote([fixing], find=lambda text: match(spec=Spec(family="socket"))).gaps == 1
+
+
+def test_a_sum_in_doubt_needs_a_persons_figure():
+    doubtful = line(
+        kind="provisional", quantity=4, allowance=2000, doubt="The prime cost covers the goods only."
+    )
+    assert one(doubtful, settlement=Settlement(quantity=4)).gap == doubtful.doubt
+    assert one(doubtful, settlement=priced(550, 100)).amount == 2600
+
+
+def test_the_clients_own_percentage_is_used_unchanged():
+    lines = [line(), line("2", "Contingencies", "", None, "provisional", percent=10, percent_of=("1",))]
+    result = quote(lines, [match(socket())], {"2": priced(0, 20)})
+    assert (result.lines[1].amount, len(result.warnings)) == (22, 1)
 
 
 def attendance(key, *on):

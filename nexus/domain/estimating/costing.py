@@ -43,6 +43,14 @@ class Costing:
         hours = Decimal(0) if line.scope == "supply" else _hours(found, product.spec, unit, item.code)
         return self._build_up(materials, hours)
 
+    def goods_named(self, wording: str) -> Spec | None:
+        """What kind of goods the wording speaks of, if the catalogue holds the like."""
+        match = self._find(wording)
+        alike = any(
+            not each.conflicts and each.product.spec.family == match.spec.family for each in match.candidates
+        )
+        return match.spec if match.spec.family and alike else None
+
     def of_fixing(self, line: BillLine, spec: Spec) -> BuildUp:
         """Installing goods that someone else supplies."""
         unit = self.measure(line.unit)

@@ -13,6 +13,8 @@ from nexus.domain.estimating.quote import BuildUp
 from nexus.domain.estimating.ratebook import OwnRate, Unknown
 from nexus.domain.money import cents
 
+CLIENTS_OWN = "The client's own figure"
+
 
 class Rate(NamedTuple):
     supply: Decimal
@@ -42,16 +44,18 @@ def rate_of(line: BillLine, match: Match, decision: Chosen | Priced | None, cost
     if product or line.needs_goods:
         basis = f"Item chosen by {decision.by}" if decision else "Catalogue"
         return _sold(_goods(line, match, product, costing), basis, costing)
-    if line.scope == "install" and match.spec.family:
-        return _sold(costing.of_fixing(line, match.spec), "Labour only", costing)
+    if line.scope == "install" and (spec := costing.goods_named(match.wording or line.description)):
+        return _sold(costing.of_fixing(line, spec), f"Labour only, for fixing: {spec.family}", costing)
     if costing.measure(line.unit).unit == SUM:
         raise Unknown("This lump sum depends on the project, and the rate book has no figure for it.")
     raise Unknown("The rate book has no rate for this work.")
 
 
 def percentage_of(line: BillLine, match: Match, decision: Chosen | Priced | None, costing: Costing) -> Rate:
-    if isinstance(decision, Priced):
+    if isinstance(decision, Priced) and (line.percent is None or line.doubt):
         return Rate(decision.supply, decision.install, f"Priced by {decision.by}")
+    if line.percent is not None:
+        return Rate(Decimal(0), line.percent, CLIENTS_OWN)
     own = _own_rate(line, match, costing, PERCENT)
     if own is None or own.sell is None:
         raise Unknown("The rate book has no percentage for this line.")

@@ -6,13 +6,13 @@ from decimal import Decimal
 from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
+from nexus.domain.english import some
 from nexus.domain.estimating.bill import Bill, BillLine, Kind
 from nexus.domain.estimating.costing import Costing
 from nexus.domain.estimating.decision import Chosen, Excluded, Priced, Settlement
-from nexus.domain.estimating.line_rate import Rate, percentage_of, product_of, rate_of
+from nexus.domain.estimating.line_rate import CLIENTS_OWN, Rate, percentage_of, product_of, rate_of
 from nexus.domain.estimating.match import Candidate, Certainty, Match
 from nexus.domain.estimating.measure import PERCENT, SUM
-from nexus.domain.estimating.phrases import some
 from nexus.domain.estimating.quote import Option, Quote, QuoteLine, SectionTotal
 from nexus.domain.estimating.ratebook import RAND, RateBook, Unknown
 from nexus.domain.money import cents, vat_on
@@ -84,7 +84,7 @@ def _price_line(
 ) -> QuoteLine:
     decision = settlement.decision
     is_percentage = line.allowance is None and bool(
-        line.percent_of or costing.measure(line.unit).unit == PERCENT
+        line.percent_of or line.percent is not None or costing.measure(line.unit).unit == PERCENT
     )
     fields: Figures = {name: getattr(line, name) for name in _CARRIED}
     fields |= _identity(match, decision) | {"is_percentage": is_percentage}
@@ -149,17 +149,19 @@ def _allowance(line: BillLine, quantity: Decimal | None, decision: Chosen | Pric
     if isinstance(decision, Priced) and (line.allowance is None or line.doubt):
         given = Rate(cents(decision.supply), cents(decision.install), f"Sum given by {decision.by}")
         times = None if line.kind is Kind.RATE_ONLY else Decimal(1) if quantity is None else quantity
-        return _figures(given, times) | {"is_allowance": True}
-    if line.allowance is None:
+        # A prime cost rate with labour and profit added is the firm's price, and no longer a bare allowance.
+        return _figures(given, times) | {"is_allowance": line.allowance is None or times == 1}
+    if line.doubt:
+        raise Unknown(line.doubt)
+    if line.allowance is None and quantity != 0:
         raise Unknown("The bill states no amount for this provisional sum.")
-    amount = cents(line.allowance)
+    amount = cents(line.allowance or Decimal(0))
     rate = cents(amount / (quantity or 1))
     return {
-        "rate": rate if cents(rate * (quantity or 1)) == amount else None,
+        "rate": rate if amount and cents(rate * (quantity or 1)) == amount else None,
         "amount": amount,
         "is_allowance": True,
-        "settled_by": decision.by if decision and line.doubt else None,
-        "basis": "The client's sum",
+        "basis": CLIENTS_OWN,
     }
 
 
@@ -214,8 +216,8 @@ def _sections(lines: Iterable[QuoteLine]) -> tuple[SectionTotal, ...]:
 def _unused(lines: Iterable[QuoteLine], settlements: Mapping[str, Settlement]) -> Iterator[str]:
     for line in lines:
         settlement = settlements.get(line.key, _UNSETTLED)
-        if settlement.decision and not line.settled_by:
-            yield f"{line.key} is the client's own sum, carried unchanged: the figure given is not used."
+        if settlement.decision and line.basis == CLIENTS_OWN:
+            yield f"{line.key} is the client's own figure, carried unchanged: the one given is not used."
         if settlement.quantity is not None and line.kind is Kind.RATE_ONLY:
             yield f"{line.key} is rate only: the quantity given for it is not used."
 
