@@ -1,8 +1,9 @@
 """Whether the products that fit a line are one answer or several."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import combinations
 
 from nexus.domain.estimating.catalogue import Product
 from nexus.domain.estimating.matching.compare import Verdict
@@ -11,6 +12,8 @@ from nexus.domain.estimating.matching.phrases import is_number
 from nexus.domain.estimating.matching.values import OR, Agreement, agreement
 from nexus.domain.estimating.matching.want import Want
 
+_FAMILIES_FOR_A_STOCK_WORD = 3
+
 
 @dataclass(frozen=True, slots=True)
 class Fit:
@@ -18,6 +21,27 @@ class Fit:
     product: Product
     want: Want
     verdict: Verdict
+
+    @property
+    def thing(self) -> tuple[object, ...]:
+        """Equal for one thing in different packs, or from different suppliers."""
+        spec = self.product.spec
+        return (spec.family, spec.words, *spec.attributes.items())
+
+
+def stock_words(products: Sequence[Product]) -> frozenset[str]:
+    """Unexplained words that run through many families: ranges, makers and sales talk."""
+    pairs = {(word, product.spec.family) for product in products for word in product.spec.words}
+    spread = Counter(word for word, family in pairs if family)
+    return frozenset(word for word, families in spread.items() if families >= _FAMILIES_FOR_A_STOCK_WORD)
+
+
+def varied(fits: Sequence[Fit]) -> list[Fit]:
+    """One of each different thing, so that a few candidates show the real choice."""
+    firsts: dict[object, Fit] = {}
+    for fit in fits:
+        firsts.setdefault((fit.thing, fit.product.item.unit), fit)
+    return list(firsts.values())
 
 
 def finalists(fits: Sequence[Fit], common_words: frozenset[str]) -> list[Fit]:
@@ -47,20 +71,40 @@ def difference(fits: Sequence[Fit], common_words: frozenset[str], lexicon: Lexic
     if any(fit.want.rules is not want.rules for fit in fits):
         return "kind"
     for name in want.rules.reads:
-        attribute = lexicon.attributes[name]
-        if name in want.undecided and attribute.any_will_do:
-            continue
-        default = want.rules.unstated.get(name)
-        values = {value for fit in fits if (value := fit.product.spec.attributes.get(name, default))}
-        first, *others = [value.split(OR) for value in sorted(values)] or [[]]
-        for other in others:
-            if max(agreement(first, other, attribute), agreement(other, first, attribute)) < Agreement.NEAR:
-                if name not in want.rules.tolerates or name in want.demands:
-                    return attribute.label
+        if _matters(name, want, lexicon) and _differ(name, fits, lexicon):
+            return lexicon.attributes[name].label
     wordings = defaultdict(set)
     for fit in fits:
         wordings[fit.product.item.supplier].add(_telling(fit, common_words))
     return "wording" if any(len(each) > 1 for each in wordings.values()) else None
+
+
+def _matters(name: str, want: Want, lexicon: Lexicon) -> bool:
+    """Not where the line, or the trade when the line is silent, is content with any of several values."""
+    if name in want.demands:
+        asked = want.demands[name].values
+        several = name in want.undecided or asked[0] in lexicon.attributes[name].kinds
+    elif name in want.rules.tolerates:
+        return False
+    else:
+        several = OR in want.rules.defaults.get(name, "")
+    return not (several and lexicon.attributes[name].any_will_do)
+
+
+def _differ(name: str, fits: Sequence[Fit], lexicon: Lexicon) -> bool:
+    attribute, default = lexicon.attributes[name], fits[0].want.rules.unstated.get(name)
+    values = {value for fit in fits if (value := fit.product.spec.attributes.get(name, default))}
+    if attribute.private and _one_supplier_both_states_and_omits(name, fits) and default is None:
+        return True
+    return any(
+        max(agreement(one, other, attribute), agreement(other, one, attribute)) < Agreement.NEAR
+        for one, other in combinations([value.split(OR) for value in values], 2)
+    )
+
+
+def _one_supplier_both_states_and_omits(name: str, fits: Sequence[Fit]) -> bool:
+    habits = {(fit.product.item.supplier, name in fit.product.spec.attributes) for fit in fits}
+    return len(habits) > len({supplier for supplier, _ in habits})
 
 
 def _telling(fit: Fit, common_words: frozenset[str]) -> frozenset[str]:

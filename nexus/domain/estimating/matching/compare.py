@@ -19,6 +19,7 @@ class Verdict:
     """How well the product's own words bear the line out."""
     unconfirmed: int = 0
     """How many of the open points are attributes that the line asks for."""
+    missing_words: int = 0
     hinted: int = 0
     unusual: int = 0
     """Attributes on which the line is silent and the product is not what the trade would pick."""
@@ -30,7 +31,14 @@ class Verdict:
     @property
     def standing(self) -> tuple[int, ...]:
         """Lower is better."""
-        return (len(self.conflicts), len(self.open_points), -self.confirmed, -self.hinted, self.unusual)
+        return (
+            len(self.conflicts),
+            len(self.open_points),
+            self.missing_words,
+            -self.confirmed,
+            -self.hinted,
+            self.unusual,
+        )
 
 
 def conflicts(wanted: Spec, offered: Spec, vocabulary: Vocabulary) -> tuple[str, ...]:
@@ -52,16 +60,13 @@ def judge(want: Want, spec: Spec, lexicon: Lexicon) -> Verdict:
         verdict.conflicts.append(f"{other}, not {rules.label}")
     for name, demand in want.demands.items():
         _weigh(name, demand, spec, rules, lexicon, verdict)
-        offered = spec.attributes.get(name, "").split(OR)
-        if (
-            name in want.undecided
-            and not lexicon.attributes[name].any_will_do
-            and {*demand.values} - {*offered}
-        ):
-            verdict.open_points.append(f"the line gives {shown(name, demand.values, lexicon)}")
+    for name in want.undecided:
+        values, offered = want.demands[name].values, spec.attributes.get(name, "").split(OR)
+        if not lexicon.attributes[name].any_will_do and not set(values) <= set(offered):
+            verdict.open_points.append(f"the line gives {shown(name, values, lexicon)}")
     verdict.unconfirmed = len(verdict.open_points)
-    if rules.name != spec.family and not (rules.name and spec.family):
-        verdict.open_points.append("only the wording links it to the line")
+    if not (rules.name and spec.family):
+        verdict.open_points.append("only its wording links it to the line")
     _weigh_unasked(want, spec.attributes, lexicon, verdict)
     _weigh_words(want, spec, lexicon, verdict)
     return verdict
@@ -95,18 +100,13 @@ def _weigh(name: str, demand: Demand, spec: Spec, rules: Rules, lexicon: Lexicon
 
 def _weigh_unasked(want: Want, offered: Mapping[str, str], lexicon: Lexicon, verdict: Verdict) -> None:
     rules = want.rules
-
-    def unasked(name: str, least: Force) -> bool:
-        return name not in want.demands or want.demands[name].force < least
-
-    for name in rules.needs:
-        if unasked(name, Force.ASIDE):
-            verdict.open_points.append(f"the line gives no {lexicon.attributes[name].label}")
-        elif name not in offered and want.demands[name].force < Force.STATED:
-            verdict.open_points.append(f"the product gives no {lexicon.attributes[name].label}")
+    verdict.open_points += [f"the line gives no {lexicon.attributes[name].label}" for name in want.lacks]
+    for names in rules.needs:
+        if offered.keys().isdisjoint(names) and not (want.lacks or verdict.unconfirmed):
+            verdict.open_points.append(f"the product gives no {lexicon.attributes[names[0]].label}")
     for name, value in offered.items():
         usual = rules.defaults.get(name)
-        if usual is None or usual == value or not unasked(name, Force.ASIDE):
+        if usual is None or usual == value or want.asks(name):
             continue
         if agreement(usual.split(OR), value.split(OR), lexicon.attributes[name]) < Agreement.VAGUE:
             verdict.unusual += 1
@@ -120,7 +120,7 @@ def _weigh_words(want: Want, spec: Spec, lexicon: Lexicon, verdict: Verdict) -> 
     held = {*spec.words, *spec.asides}
     if missing := [word for word in want.unread if word not in held]:
         verdict.open_points.append(f"the product does not mention '{' '.join(missing)}'")
-    verdict.confirmed += len(want.unread) - len(missing)
+    verdict.missing_words = len(missing)
     verdict.hinted += sum(word in held for word in want.context if not word[0].isdigit())
     said = (*want.unread, *want.context)
     if extra := [word for word in spec.words if word in lexicon.decisive and word not in said]:

@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
-from nexus.domain.estimating.catalogue import Product
+from nexus.domain.estimating.catalogue import Product, Spec
+from nexus.domain.estimating.matching.choice import Fit
 from nexus.domain.estimating.matching.lexicon import Lexicon
 from nexus.domain.estimating.matching.passage import Passage, Role, parse
 from nexus.domain.estimating.matching.phrases import is_number
@@ -17,6 +18,7 @@ _WORD = re.compile(r"[a-z0-9]+(?:[-./][a-z0-9]+)*")
 _QUOTED = re.compile(r"\b(?:code|sku|(?:cat|catalogue|part|stock)\.? (?:no|number))\b\W{0,3}([\w./-]*\w)")
 _MODEL = re.compile(r"[a-z].*\d|\d.*[a-z].*\d")
 _SHORTEST_MODEL = 4
+_FEWEST_WORDS = 2
 
 
 class Evidence:
@@ -35,22 +37,29 @@ class Evidence:
         if not keys:
             return []
         holders = sorted(set.intersection(*(self._holders.get(key, set()) for key in keys)))
-        return [index for index in holders if keys <= set(self._own_models(self._products[index]))]
+        return [
+            index
+            for index in holders
+            if keys <= set(self._own_models(self._products[index])) and self._shares_words(request, index)
+        ]
 
-    def same_wording(self, request: Request, product: Product) -> bool:
-        """The product adds only its maker and model to the line's words, and the figures come in one order."""
-        want, spec = request.wants[0], product.spec
-        if len(request.texts) > 1 or want.rules.name != spec.family or not want.unread:
-            return False
-        said = {*want.unread, *want.context}
-        extra = [word for word in spec.words if word not in said and (word.isalpha() or is_number(word))]
-        first = self._lexicon.tokeniser.tokens(product.item.description)[:1]
-        figures = [[word for word in words if is_number(word)] for words in (want.unread, spec.words)]
-        return (
-            set(want.unread) <= {*spec.words, *spec.asides}
-            and (not extra or (extra == first and len(want.unread) >= 3))
-            and figures[0] == figures[1]
-            and set(spec.attributes) <= set(want.demands)
+    def by_wording(self, request: Request, found: Sequence[Fit]) -> list[Fit]:
+        """Products outside the vocabulary that hold the line's every word, and add little but their maker."""
+        want = request.plain
+        if len(want.unread) < _FEWEST_WORDS:
+            return []
+        holders = [fit for fit in found if fit.want is want and not fit.verdict.missing_words]
+        holders = [fit for fit in holders if fit.product.spec.family is None and not fit.verdict.conflicts]
+        closest = max((fit.verdict.hinted for fit in holders), default=0)
+        return [
+            fit for fit in holders if fit.verdict.hinted == closest and _adds_nothing(want, fit.product.spec)
+        ]
+
+    def _shares_words(self, request: Request, index: int) -> bool:
+        """A "VX-200 battery" is no VX-200."""
+        held = set(self._lexicon.tokeniser.tokens(self._products[index].item.description))
+        return all(
+            word in held or not (word.isalpha() or is_number(word)) for word in request.wants[0].unread
         )
 
     def _own_models(self, product: Product) -> Iterator[str]:
@@ -82,6 +91,15 @@ class Evidence:
                 for word in _WORD.findall(product.item.description.casefold()):
                     holders[_key(word)].add(index)
         return holders
+
+
+def _adds_nothing(want: Want, spec: Spec) -> bool:
+    """Its first word may be the maker's, if the line says enough without it. Figures come in one order."""
+    said = {*want.unread, *want.context}
+    own = spec.words[len(spec.words) > _FEWEST_WORDS + 1 and spec.words[0].isalpha() :]
+    figures = [[word for word in words if is_number(word)] for words in (want.unread, spec.words)]
+    unsaid = [word for word in own if word not in said and (word.isalpha() or is_number(word))]
+    return not unsaid and figures[0] == figures[1] and set(want.unread) <= set(spec.words)
 
 
 def _key(word: str) -> str:

@@ -26,7 +26,8 @@ def family_of_product(layers: Sequence[Passage], lexicon: Lexicon, by_length: bo
     """None for a bare "cable" or "box": a guess could make it the cheap equivalent of the real thing."""
     for family in families_of(layers, lexicon, by_length):
         if any(
-            family in layer.cues | layer.side_cues or any(family in head.named for head in layer.heads)
+            family in layer.cues | layer.side_cues | layer.place_cues
+            or any(family in head.named for head in layer.heads)
             for layer in layers
         ):
             return family
@@ -65,7 +66,8 @@ def _named(
     cued = _cued(shared, layers, lexicon, after)
     if cued and not (accessories and set(cued) <= set(usual)):
         return cued
-    return list(dict.fromkeys(_foremost(accessories, lexicon) or _foremost(usual, lexicon) + shared))
+    ordinary = [name for name in shared if not lexicon.rules[name].family.special]
+    return list(dict.fromkeys(_foremost(accessories, lexicon) or _foremost(usual, lexicon) + ordinary))
 
 
 def _best_explaining(rivals: list[str], likely: list[str], passage: Passage, lexicon: Lexicon) -> str:
@@ -78,7 +80,7 @@ def _best_explaining(rivals: list[str], likely: list[str], passage: Passage, lex
     def unexplained(name: str) -> int:
         rules = lexicon.rules[name]
         reading = read(passage, rules, lexicon)
-        lacks = any(need not in reading.demands for need in rules.needs)
+        lacks = not all(map(reading.gives, rules.needs))
         return lacks + sum(word.role is Role.MAIN for word in reading.words)
 
     return min((first, *others), key=unexplained)
@@ -93,7 +95,7 @@ def _cued(
         for cues in (passage.cues, passage.side_cues, referred if depth == 0 else set()):
             if cued := [name for name in shared if name in cues]:
                 return cued if passage.lists_things else _foremost(cued, lexicon)
-    return []
+    return _foremost([name for name in shared if name in layers[0].place_cues], lexicon)
 
 
 def _foremost(names: Sequence[str], lexicon: Lexicon) -> list[str]:

@@ -10,6 +10,7 @@ from nexus.domain.estimating.matching.phrases import Trie, spellings
 from nexus.domain.estimating.matching.tokens import Tokeniser
 from nexus.domain.estimating.matching.vocabulary import (
     EVERY_FAMILY,
+    EVERYTHING,
     NO,
     YES,
     Attribute,
@@ -76,11 +77,14 @@ class Rules:
     owners: dict[str, int]
     """Whose phrases apply, and in what order."""
     reads: tuple[str, ...]
-    needs: tuple[str, ...]
+    needs: tuple[tuple[str, ...], ...]
+    """One attribute of each."""
     tolerates: frozenset[str]
     assumes: dict[str, str]
-    prefers: dict[str, str]
+    defaults: dict[str, str]
+    """What a silent line is given."""
     unstated: dict[str, str]
+    """What a silent product is."""
     kin: frozenset[str]
     """Families whose names, in a line, may describe this one."""
     _settings: dict[Node, list[Setting]] = field(default_factory=dict)
@@ -88,10 +92,6 @@ class Rules:
     @cached_property
     def label(self) -> str:
         return self.family.label or (self.name or "item").replace("_", " ")
-
-    @cached_property
-    def defaults(self) -> dict[str, str]:
-        return self.prefers | self.assumes
 
     def settings(self, node: Node) -> list[Setting]:
         """What a phrase can mean for this family, likeliest first."""
@@ -139,7 +139,7 @@ class Lexicon:
                 nouns += self._nouns_within(node)
             named, shared, cues = (tuple(n.family for n in nouns if n.sense is sense) for sense in Sense)
             grammar = frozenset(meaning for meaning in node.meanings if isinstance(meaning, str))
-            shields = any(not isinstance(each, Noun) or each.sense is not Sense.CUE for each in node.meanings)
+            shields = len(node.meanings) > len(points_to - whole)
             self._signals[node] = Signal(grammar, named, shared, frozenset(cues), whole, points_to, shields)
         return self._signals[node]
 
@@ -162,7 +162,7 @@ class Lexicon:
     def _add_phrases(self) -> None:
         vocabulary = self.vocabulary
         for name, phrases in vocabulary.grammar:
-            self._add(phrases, name)
+            self._add(phrases if name != "measures" else (), name)
         for phrase, text in vocabulary.phrases.items():
             self._add([phrase], Setting(f"attribute {settings_of(text)[0][0]}", settings_of(text)))
         for name, attribute in self.attributes.items():
@@ -180,49 +180,36 @@ class Lexicon:
     def _add_own(self, owner: str, part: Trait) -> None:
         for phrase, text in part.phrases.items():
             self._add([phrase], Setting(owner, settings_of(text)))
-        self._add(part.harmless, Setting(f"harmless {owner}" if owner == f"trait {EVERY_FAMILY}" else owner))
+        self._add(part.harmless, Setting(owner))
 
     def _rules(self, name: str | None) -> Rules:
         vocabulary = self.vocabulary
         family = vocabulary.families[name] if name else Family()
-        traits = (*family.traits, EVERY_FAMILY)
+        traits = (*family.traits, EVERY_FAMILY, EVERYTHING) if name else (EVERYTHING,)
         parts = [family, *(vocabulary.traits.get(trait, Trait()) for trait in traits)]
-        tolerated: dict[str, bool] = {}
-        assumes: dict[str, str] = {}
-        prefers: dict[str, str] = {}
-        for part in parts:  # the first part to list an attribute settles how it is treated
-            for attribute in (
-                *part.needs,
-                *part.compares,
-                *part.assumes,
-                *part.prefers,
-                *part.unstated,
-                *part.tolerates,
-            ):
-                if attribute in tolerated:
-                    continue
-                tolerated[attribute] = attribute in part.tolerates
-                if attribute in part.assumes:
-                    assumes[attribute] = part.assumes[attribute]
-                elif attribute in part.prefers:
-                    prefers[attribute] = part.prefers[attribute]
-                elif attribute in vocabulary.features and not tolerated[attribute]:
-                    prefers[attribute] = NO
-        owners = [f"family {name}", *(f"trait {trait}" for trait in traits)]
-        owners += [*(f"attribute {attribute}" for attribute in tolerated), f"harmless trait {EVERY_FAMILY}"]
+        # The first part to list an attribute settles how it is treated.
+        home: dict[str, Trait] = {}
+        for part in parts:
+            home |= {attribute: part for attribute in part.listed() if attribute not in home}
+        tolerates = frozenset(attribute for attribute, part in home.items() if attribute in part.tolerates)
+        assumes = {each: part.assumes[each] for each, part in home.items() if each in part.assumes}
+        prefers = {each: NO for each in home if each in vocabulary.features and each not in tolerates}
+        prefers |= {each: part.prefers[each] for each, part in home.items() if each in part.prefers}
+        unstated = {each: part.unstated[each] for each, part in home.items() if each in part.unstated}
+        needs = family.needs or dict.fromkeys(need for part in parts for need in part.needs)
+        owners = [f"family {name}", *(f"trait {trait}" for trait in family.traits)]
+        owners += [f"attribute {each}" for each in home]
+        owners += [f"trait {trait}" for trait in traits[len(family.traits) :]]
         return Rules(
             name=name,
             family=family,
             owners={owner: order for order, owner in enumerate(owners)},
-            reads=tuple(tolerated),
-            needs=family.needs
-            or tuple(dict.fromkeys(attribute for part in parts for attribute in part.needs)),
-            tolerates=frozenset(attribute for attribute, lenient in tolerated.items() if lenient),
+            reads=tuple(home),
+            needs=tuple(tuple(need.split("|")) for need in needs),
+            tolerates=tolerates,
             assumes=assumes,
-            prefers=prefers,
-            unstated={name: value for part in parts for name, value in part.unstated.items()}
-            | prefers
-            | assumes,
+            defaults=prefers | assumes,
+            unstated=unstated | prefers | assumes,
             kin=frozenset((name, *family.variant_of) if name else ()),
         )
 

@@ -1,9 +1,10 @@
-"""One piece of text cut into clauses, so that a thing is told from what it comes with, suits or is fixed to."""
+"""A text cut into clauses, so that a thing is told from what it comes with, suits or is fixed to."""
 
 from dataclasses import dataclass, field
 from enum import IntEnum
 
 from nexus.domain.estimating.matching.lexicon import Lexicon, Node, Signal
+from nexus.domain.estimating.matching.phrases import NUMBER
 from nexus.domain.estimating.matching.tokens import CLOSE, OPEN, PUNCTUATION, STOP
 
 MOST_CHARACTERS = 2000
@@ -54,7 +55,8 @@ class Passage:
     firm_cues: set[str] = field(default_factory=set)
     """Those of them that are not one choice in a list."""
     side_cues: set[str] = field(default_factory=set)
-    """Families that the rest points to."""
+    """Families that what it comes with, or is for, points to."""
+    place_cues: set[str] = field(default_factory=set)
     lists_things: bool = False
 
     def is_listed(self, start: int, end: int) -> bool:
@@ -66,10 +68,20 @@ def parse(text: str, lexicon: Lexicon, *, heading: bool = False) -> Passage:
     tokens = lexicon.tokeniser.tokens(text[:MOST_CHARACTERS])
     numbers, trie = lexicon.tokeniser.numbers(tokens), lexicon.trie
     hits = [trie.find(tokens, at, numbers) for at in range(len(tokens))]
+    for at, found in enumerate(hits):
+        if found and len(found[0][2]) > 1:
+            hits[at] = [hit for hit in found if not _cuts_a_measure(hit, tokens, lexicon)]
     passage = Passage(text, tokens, hits)
     _Cutter(passage, lexicon, heading).cut()
     _gather_cues(passage, lexicon, heading)
     return passage
+
+
+def _cuts_a_measure(hit: Hit, tokens: list[str], lexicon: Lexicon) -> bool:
+    """In "150 mm x 3 m" the 3 is no second side."""
+    end, node, numbers = hit
+    following = tokens[end] if end < len(tokens) else None
+    return len(numbers) > 1 and node.tokens[-1] == NUMBER and following in lexicon.vocabulary.grammar.measures
 
 
 class _Cutter:
@@ -79,7 +91,7 @@ class _Cutter:
         self.outside_brackets = Role.MAIN
         self.later_sentence: list[Clause] | None = None
         self.nouns: list[tuple[Clause, Signal]] = []
-        self.head_is_over = self.negating = False
+        self.head_is_over = self.negating = self.awaits_extra = False
 
     def cut(self) -> None:
         passage, at = self.passage, 0
@@ -91,7 +103,7 @@ class _Cutter:
                 signal = self.lexicon.signal(node)
                 if signal.shields:
                     end = stop
-                    self._take(signal, at)
+                    self._take(signal, at, end)
                     break
             else:
                 self._negate(at)
@@ -125,19 +137,25 @@ class _Cutter:
             self.passage.negated.add(at)
         return negated
 
-    def _take(self, signal: Signal, at: int) -> None:
-        if signal.grammar and self._follow(signal.grammar, at):
+    def _take(self, signal: Signal, at: int, end: int) -> None:
+        if signal.grammar and self._follow(signal.grammar, at, end):
             return
         if self._negate(at) or self.head_is_over or self.clause.role is not Role.MAIN:
             return
         if signal.named or signal.shared:
             self.nouns.append((self.clause, signal))
 
-    def _follow(self, grammar: frozenset[str], at: int) -> bool:
+    def _follow(self, grammar: frozenset[str], at: int, end: int) -> bool:
         """Act on a phrase of the grammar. False for one that leaves the clause as it was."""
         self.passage.marks |= grammar
         role = next((role for name, role in _OPENERS.items() if name in grammar), None)
-        if role is not None:
+        if role is Role.SUITING and self.passage.tokens[at] == "for" and self.awaits_extra:
+            self._open(Role.MAIN)  # "extra over 300 mm tray for bend" is a bend
+            self.awaits_extra = False
+        elif "extra_over" in grammar:
+            self.awaits_extra = self.passage.tokens[end - 1] != "for"
+            return False
+        elif role is not None:
             self._open(max(role, self.clause.role) if self.clause.role >= Role.SITING else role)
         elif "negating" in grammar:
             self.negating = True
@@ -173,14 +191,15 @@ def _gather_cues(passage: Passage, lexicon: Lexicon, heading: bool) -> None:
         role = passage.clauses[at].role
         for end, node, _ in hits:
             signal = lexicon.signal(node)
-            if end < covered:
-                break
+            if end < covered and not any(map(str.isdigit, passage.tokens[at])):
+                break  # a word inside a longer phrase has lost its own meaning, but a figure has not
             covered = max(covered, end)
             if at in passage.negated or role >= Role.ELSEWHERE or not (signal.cues or signal.named):
                 continue
             cues = set(signal.cues)
             for family in () if signal.shared and not heading else signal.named:
                 cues |= {family, *lexicon.accessories[family]}
-            (passage.cues if role is Role.MAIN else passage.side_cues).update(cues)
+            by_role = {Role.MAIN: passage.cues, Role.SITING: passage.place_cues}
+            by_role.get(role, passage.side_cues).update(cues)
             if role <= Role.INCLUDING and not (heading and passage.is_listed(at, end)):
                 passage.firm_cues |= signal.cues

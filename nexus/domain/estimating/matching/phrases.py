@@ -66,7 +66,7 @@ class Trie(Generic[T]):
                 break
             for node, taken in onward:
                 if node.meanings:
-                    found.append((at + 1, node, taken))  # noqa: PERF401 (the hottest loop of an ingest)
+                    found.append((at + 1, node, taken))
             paths = onward
         found.reverse()
         return found

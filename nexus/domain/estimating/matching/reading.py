@@ -1,5 +1,6 @@
 """The attributes that one passage states, read as one family would mean them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import IntEnum
@@ -10,8 +11,9 @@ from nexus.domain.estimating.matching.passage import Clause, Passage, Role
 from nexus.domain.estimating.matching.phrases import is_number
 from nexus.domain.estimating.matching.tokens import PUNCTUATION, plain_number
 from nexus.domain.estimating.matching.values import NOT, OR, narrowest
-from nexus.domain.estimating.matching.vocabulary import NO, YES
+from nexus.domain.estimating.matching.vocabulary import EVERYTHING, NO, YES
 
+_EVERYTHING = f"trait {EVERYTHING}"
 _SIGNS = PUNCTUATION | {"-", "/", "+"}
 
 
@@ -52,6 +54,11 @@ class Reading:
     """Where the first phrase that names or describes the thing begins."""
     about_others: set[Clause]
     """The clauses that name something else."""
+    passed: frozenset[str]
+    """The words that are harmless only because the family is known."""
+
+    def gives(self, names: Iterable[str]) -> bool:
+        return not self.demands.keys().isdisjoint(names)
 
 
 @dataclass(slots=True)
@@ -64,6 +71,7 @@ class _Reader:
     known: list[int] = field(default_factory=list)
     of_host: set[Clause] = field(default_factory=set)
     of_others: set[Clause] = field(default_factory=set)
+    passed: set[str] = field(default_factory=set)
     named_until: int = 0
 
     def step(self, at: int) -> int:
@@ -86,9 +94,19 @@ class _Reader:
                 if signal.grammar <= {"brands", "decisive"}:
                     self._leave(at, end, "brands" in signal.grammar, "decisive" in signal.grammar)
                 return end
-        if at >= self.named_until:
+        if at >= self.named_until and not self._is_manner_of_fixing(at):
             self._leave(at, at + 1)
         return at + 1
+
+    def _is_manner_of_fixing(self, at: int) -> bool:
+        """A verb that leads to a place, such as "plugged to wall", says nothing of the goods."""
+        tokens, clauses = self.passage.tokens, self.passage.clauses
+        sited = (
+            at + 1 < len(tokens)
+            and clauses[at + 1].role is Role.SITING
+            and clauses[at + 1] is not clauses[at]
+        )
+        return sited and tokens[at].endswith("ed") and tokens[at] not in self.lexicon.decisive
 
     def _note_noun(self, nouns: frozenset[str], at: int, end: int) -> None:
         clause = self.passage.clauses[at]
@@ -121,7 +139,10 @@ class _Reader:
             chosen = tuple((attribute, _opposite(value)) for attribute, value in chosen[:1])
             chosen = tuple(pair for pair in chosen if negated or pair[1] == NO)
         self.found += [(name, value, at, end) for name, value in chosen if name in self.rules.reads]
-        self.known += [at] * bool(chosen)
+        if chosen:
+            self.known.append(at)
+        elif settings[-1].owner != _EVERYTHING and self.passage.clauses[at].role <= Role.SUITING:
+            self.passed.update(self.passage.tokens[at:end])
         return True
 
     def take_bare_number(self) -> None:
@@ -144,7 +165,8 @@ class _Reader:
         for name, value, at, end in self.found:
             clause = self.passage.clauses[at]
             force = self._force(clause, name, heading and self.passage.is_listed(at, end))
-            standing = (force, clause.role is Role.MAIN or bool(self.lexicon.attributes[name].kinds))
+            attribute = self.lexicon.attributes[name]
+            standing = (force, clause.role is Role.MAIN or bool(attribute.kinds and not attribute.private))
             if name not in best or standing > best[name][0]:
                 best[name] = (standing, [value])
             elif standing == best[name][0] and value not in best[name][1]:
@@ -175,7 +197,8 @@ def read(passage: Passage, rules: Rules, lexicon: Lexicon, *, heading: bool = Fa
     if not heading:
         reader.take_bare_number()
     first_known = reader.known[0] if reader.known else 0
-    return Reading(reader.demands(heading), reader.words, first_known, reader.of_others | reader.of_host)
+    about_others = reader.of_others | reader.of_host
+    return Reading(reader.demands(heading), reader.words, first_known, about_others, frozenset(reader.passed))
 
 
 def _opposite(value: str) -> str:

@@ -2,17 +2,16 @@
 
 import hashlib
 import json
-import re
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial, reduce
 from typing import TypeVar
 
 from nexus.domain.estimating.bill import BillLine
-from nexus.domain.estimating.matching.describe import attributes_of
 from nexus.domain.estimating.matching.families import families_of, variant_of
 from nexus.domain.estimating.matching.lexicon import Lexicon, Rules
 from nexus.domain.estimating.matching.passage import MOST_CHARACTERS, Passage, parse
 from nexus.domain.estimating.matching.reading import Force
+from nexus.domain.estimating.matching.references import key_of, label_in, mention_in, with_ditto_spelt_out
 from nexus.domain.estimating.matching.tokens import PUNCTUATION
 from nexus.domain.estimating.matching.want import (
     Want,
@@ -25,31 +24,21 @@ from nexus.domain.estimating.matching.want import (
 
 T = TypeVar("T")
 
-_MARK = r"[a-z]{1,3}[-.]?\d{0,3}[a-z]?|\d{1,3}[a-z]?"
-_LABEL = re.compile(
-    rf"\W*(?:(?:\w+ ){{0,2}}?(?:type|ref\.?|mark)\W{{1,3}}({_MARK})\b|([a-z]{{1,2}}\d{{0,2}})(?=\s*:|\s+[-–]\s))",
-    re.I,
-)
-_REFERENCE = re.compile(
-    r"\b(?:(?P<same>(?:all |same )?as(?: for| per| described in| in)?|similar to|ditto)|for|to|over|on)\s+"
-    rf"(?:items?\s*(?:no\.?\s*)?(?P<item>[a-z]{{0,3}}\.?\d+(?:[./]\d+)*[a-z]?|\(?[a-z]\b\)?)"
-    rf"|type\W{{1,3}}(?P<label>{_MARK})\b"
-    r"|(?P<number>[a-z]{0,3}\d+(?:\.\d+)*)(?=,? +(?:but|above|except)\b))(?: above)?",
-    re.I,
-)
-_DITTO_MARK = re.compile(r"^\s*(?:-?\s*do\b\.?\s*-?(?! not)|[\"”“〃]+(?!\w))", re.I)
 _MOST_CARRIED = 6
 _UNIT_IS_LENGTH = {"m": True, "each": False, "pair": False}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
 class Request:
     line: BillLine
+    label: str
     passage: Passage
     headings: tuple[Passage, ...]
     """Innermost first."""
     wants: tuple[Want, ...]
     """One for each family that the line may mean."""
+    plain: Want
+    """The line read as no family, for products outside the vocabulary."""
     texts: tuple[str, ...]
     """The lines that it builds on, then its own words."""
     identity: str
@@ -92,31 +81,26 @@ class Resolver:
         )
 
     def resolve(self, line: BillLine) -> Request:
-        text = _DITTO_MARK.sub("ditto ", line.description, count=1)
-        label = _LABEL.match(text)
-        if label and _REFERENCE.search(label[0]):
-            label = None
-        reference = self._named_reference(text)
+        text = with_ditto_spelt_out(line.description)
+        reference = self._named_reference(text[: MOST_CHARACTERS + 1])
         passage = parse(reference.text, self._lexicon)
         if reference.earlier is None and reference.doubt is None:
             reference = self._reference_to_last(passage)
-        label_end = len(self._lexicon.tokeniser.tokens(label[0])) if label else 0
-        request = self._last = self._request(line, passage, reference, label_end)
-        self._by_item[_key(line.item)] = request
-        if label:
-            self._by_label[_key(label[1] or label[2])] = request
+        request = self._last = self._request(line, passage, reference)
+        self._by_item[key_of(line.item)] = self._by_label[request.label] = request
         return request
 
     def _named_reference(self, text: str) -> _Reference:
-        found = _REFERENCE.search(text)
-        if found is None:
+        mention = mention_in(text)
+        if mention is None:
             return _Reference(text)
-        name = _key(found["label"] or found["item"] or found["number"])
-        earlier = (self._by_label if found["label"] else self._by_item).get(name)
-        if earlier is None:
-            lost = found["same"] or found["item"]
-            return _Reference(text, doubt=f"'{found[0]}' refers to no earlier line" if lost else None)
-        return _Reference(f"{text[: found.start()]}, {text[found.end() :]}", earlier, bool(found["same"]))
+        earlier = (mention.is_item and self._by_item.get(mention.name)) or (
+            mention.is_label and self._by_label.get(mention.name)
+        )
+        if earlier:
+            return _Reference(mention.rest, earlier, mention.same)
+        lost = mention.same or not mention.is_label
+        return _Reference(text, doubt=f"'{mention.words}' refers to no earlier line" if lost else None)
 
     def _reference_to_last(self, passage: Passage) -> _Reference:
         marks, last = passage.marks, self._last
@@ -145,24 +129,36 @@ class Resolver:
                 return (*own[:depth], *_ends(carried), *own[depth:])
         return tuple(own)
 
-    def _request(self, line: BillLine, passage: Passage, reference: _Reference, label_end: int) -> Request:
-        headings, earlier = self._headings(line), reference.earlier
-        if earlier and not earlier.line.needs_goods and not passage.marks & {"ditto", "for_last"}:
-            earlier = None
-        section = self._heading(line.section)
+    def _request(self, line: BillLine, passage: Passage, reference: _Reference) -> Request:
+        headings, section, earlier = self._headings(line), self._heading(line.section), reference.earlier
+        label, opening = label_in(passage.text) or ("", "")
+        label_end = len(self._lexicon.tokeniser.tokens(opening))
+
+        def want(family: str | None) -> Want:
+            rules = self._lexicon.rules[family]
+            own = want_of_line(passage, rules, self._lexicon, label_end)
+            outer = self._surroundings(rules, headings, section, earlier)
+            return reduce(partial(merged, lexicon=self._lexicon), outer, own)
+
         families = self._families(line, [passage, *headings, section], earlier, reference.same)
-        wants = tuple(
-            self._want(self._lexicon.rules[family], passage, label_end, headings, section, earlier)
-            for family in families or (None,)
-        )
-        doubt = reference.doubt or (earlier.doubt if earlier else None) or _doubt(passage, headings, wants)
-        texts = (*_ends(list(earlier.texts)), line.description) if earlier else (line.description,)
+        plain = want(None)
+        wants = tuple(map(want, families)) or (plain,)
         words = [
             [token for token in each.tokens if token not in PUNCTUATION] for each in (passage, *headings)
         ]
-        identity = _digest([words, section.tokens, earlier and earlier.identity])
-        host = earlier and (earlier.host if reference.same else earlier)
-        return Request(line, passage, headings, wants, texts, identity, doubt, host)
+        trade = [token for token in section.tokens if token.isalpha() and len(token) > 1]
+        return Request(
+            line=line,
+            label=label,
+            passage=passage,
+            headings=headings,
+            wants=wants,
+            plain=plain,
+            texts=(*_ends(list(earlier.texts) if earlier else []), line.description),
+            identity=digest([words, trade, earlier and earlier.identity]),
+            doubt=reference.doubt or (earlier and earlier.doubt) or _doubt(passage, headings, wants),
+            host=earlier and (earlier.host if reference.same else earlier),
+        )
 
     def _families(
         self, line: BillLine, layers: list[Passage], earlier: Request | None, same: bool
@@ -178,45 +174,16 @@ class Resolver:
                 return tuple(dict.fromkeys(variant_of(family, [own], lexicon) for family in after))
         return families_of(layers, lexicon, by_length, after)
 
-    def _want(
-        self,
-        rules: Rules,
-        passage: Passage,
-        label_end: int,
-        headings: tuple[Passage, ...],
-        section: Passage,
-        earlier: Request | None,
-    ) -> Want:
-        outer = list(self._heading_wants(headings, rules))
+    def _surroundings(
+        self, rules: Rules, headings: tuple[Passage, ...], section: Passage, earlier: Request | None
+    ) -> list[Want]:
+        """Nearest first. A heading that stands between a line and the one it refers to outranks that line."""
+        outer = [*self._heading_wants(headings, rules), self._section_want(section, rules)]
         if earlier:
-            source = next((want for want in earlier.wants if want.rules is rules), earlier.wants[0])
+            alike = (want for want in (*earlier.wants, earlier.plain) if want.rules is rules)
             new_headings = sum(heading not in earlier.headings for heading in headings)
-            outer.insert(new_headings, handed_on(source, rules, self._lexicon))
-        want = want_of_line(passage, rules, self._lexicon, label_end)
-        for each in (*outer, self._section_want(section, rules)):
-            want = merged(want, each, self._lexicon)
-        return want
-
-
-def fingerprint(request: Request, lexicon: Lexicon) -> str:
-    """By meaning where the line was understood, and otherwise by its every word."""
-    want, unit = request.wants[0], lexicon.unit(request.line.unit)
-    understood = (
-        len(request.wants) == 1
-        and want.rules.needs
-        and all(name in want.demands for name in want.rules.needs)
-        and not (want.unread or request.doubt)
-    )
-    if not understood:
-        return _digest([unit, request.identity])
-    said = attributes_of(want.demands, Force.HINT)
-    return _digest([unit, want.rules.name, said, sorted(want.context), _label(request.passage.text)])
-
-
-def _label(text: str) -> str:
-    """Two types in a luminaire schedule may differ in ways that the bill leaves out."""
-    found = _LABEL.match(text)
-    return _key(found[1] or found[2]) if found else ""
+            outer.insert(new_headings, handed_on(next(alike, earlier.wants[0]), rules, self._lexicon))
+        return outer
 
 
 def _doubt(passage: Passage, headings: tuple[Passage, ...], wants: tuple[Want, ...]) -> str | None:
@@ -229,14 +196,10 @@ def _doubt(passage: Passage, headings: tuple[Passage, ...], wants: tuple[Want, .
 
 
 def _ends(chain: list[T]) -> list[T]:
-    """A chain of references, cut to its two ends so that a long run of dittos costs no more than a short one."""
+    """A chain cut to its two ends, so that a long run of dittos costs no more than a short one."""
     half = _MOST_CARRIED // 2
     return chain if len(chain) <= _MOST_CARRIED else chain[:half] + chain[-half:]
 
 
-def _key(name: str) -> str:
-    return name.casefold().strip("(). ").replace("-", "")
-
-
-def _digest(parts: object) -> str:
+def digest(parts: object) -> str:
     return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:32]

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from itertools import pairwise
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -73,6 +74,7 @@ class Tokeniser:
     def __init__(self, synonyms: Mapping[str, Iterable[str]], counts: Mapping[str, str]) -> None:
         self._counts = counts
         self._known: set[str] = set()
+        self._neighbours: set[tuple[str, str]] = set()
         self._initials: set[str] = set()
         self._by_initial: dict[str, list[str]] = {}
         self._synonyms: Trie[tuple[str, ...]] = Trie()
@@ -113,7 +115,10 @@ class Tokeniser:
         return standard
 
     def _learn(self, text: str) -> list[str]:
-        return [token for word in text.casefold().translate(_SIGNS).split() for token in self._own_word(word)]
+        words = text.casefold().translate(_SIGNS).split()
+        tokens = [token for word in words for token in self._own_word(word)]
+        self._neighbours.update(pairwise(tokens))
+        return tokens
 
     def _learn_word(self, word: str) -> tuple[str, ...]:
         if re.fullmatch("[a-z]/[a-z]", word):  # c/w stays whole, or "4 c/w" would be read as four cores
@@ -162,7 +167,7 @@ class Tokeniser:
         for cut in range(1, min(len(word), 20)):
             head, tail = word[:cut], word[cut:]
             glued = (
-                min(len(head), len(tail)) >= 4
+                (len(word) > 5 and (head, tail) in self._neighbours)
                 or head == "mm"
                 or (head == "x" and len(tail) > 1)
                 or (tail == "x" and cut <= 4)
@@ -176,7 +181,8 @@ class Tokeniser:
             return word
         choices = self._by_initial.get(word[0], ())
         near = process.extractOne(word, choices, scorer=OSA.distance, score_cutoff=1 + (len(word) >= 10))
-        return near[0] if near else word
+        # A changed ending makes another word, or a trade name: "crimped" and "Crimpex" are no "crimper".
+        return near[0] if near and (near[0][-1] == word[-1] or near[0].startswith(word)) else word
 
 
 def _unaccented(text: str) -> str:

@@ -8,8 +8,9 @@ from pydantic import model_validator
 
 from nexus.domain.record import Record
 
-EVERY_FAMILY = "any"
-"""The trait that every family has, and the only one that applies where no family is named."""
+EVERY_FAMILY = "every_family"
+EVERYTHING = "everything"
+"""Traits that need no listing. The second applies even where no family is named."""
 YES, NO = "yes", "no"
 
 Phrases = tuple[str, ...]
@@ -40,7 +41,7 @@ class Trait(Record):
     """What several families have in common."""
 
     needs: tuple[str, ...] = ()
-    """Attributes without which a line is never sure."""
+    """Attributes without which a line is never sure. `"a|b"` needs either."""
     compares: tuple[str, ...] = ()
     """Attributes that a product must confirm if the line states them."""
     tolerates: tuple[str, ...] = ()
@@ -53,6 +54,10 @@ class Trait(Record):
     """What a silent product is. A silent line still has to choose."""
     phrases: dict[str, str] = {}
     harmless: Phrases = ()
+
+    def listed(self) -> tuple[str, ...]:
+        needed = (name for need in self.needs for name in need.split("|"))
+        return (*needed, *self.compares, *self.assumes, *self.prefers, *self.unstated, *self.tolerates)
 
 
 class Family(Trait):
@@ -67,6 +72,8 @@ class Family(Trait):
     """Families that this one is an accessory for."""
     rank: int = 0
     """Of two families named together, the higher is the item: a cable gland is a gland."""
+    special: bool = False
+    """Never meant by a shared noun without a cue: a plain "cable" is no solar cable."""
     by_length: bool = False
     units: tuple[str, ...] = ()
     """Units that all mean one of it: a joint is one kit, however it is counted."""
@@ -87,6 +94,7 @@ class Grammar(Record):
     for_last: Phrases = ()
     extra_over: Phrases = ()
     or_equal: Phrases = ()
+    measures: tuple[str, ...] = ()
     brands: Phrases = ()
     decisive: Phrases = ()
 
@@ -115,15 +123,7 @@ class Vocabulary(Record):
         attributes = {*self.attributes, *self.features}
         _require("phrases", _set_by(self.phrases), attributes)
         for name, part in (*self.traits.items(), *self.families.items()):
-            listed = (
-                *part.needs,
-                *part.compares,
-                *part.tolerates,
-                *part.assumes,
-                *part.prefers,
-                *part.unstated,
-            )
-            _require(name, (*listed, *_set_by(part.phrases)), attributes)
+            _require(name, (*part.listed(), *_set_by(part.phrases)), attributes)
         for name, family in self.families.items():
             _require(name, (*family.hosts, *family.variant_of), set(self.families))
             _require(name, family.traits, set(self.traits))

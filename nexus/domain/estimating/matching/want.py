@@ -2,19 +2,20 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from nexus.domain.estimating.matching.families import families_of
 from nexus.domain.estimating.matching.lexicon import Lexicon, Rules
 from nexus.domain.estimating.matching.passage import Passage, Role
 from nexus.domain.estimating.matching.phrases import is_number
 from nexus.domain.estimating.matching.reading import Demand, Force, Word, read
-from nexus.domain.estimating.matching.values import Agreement, agreement, is_kind_of
+from nexus.domain.estimating.matching.values import Agreement, agreement, is_kind_of, narrowest
 
 MOST_WORDS = 40
 """A long run of dittos hands on no more unexplained words than this."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, eq=False)
 class Want:
     """A line read as one family."""
 
@@ -26,6 +27,16 @@ class Want:
     """Other unexplained words. They choose between products that are otherwise alike."""
     undecided: frozenset[str] = frozenset()
     """Attributes to which the line itself gives several values."""
+    passed: frozenset[str] = frozenset()
+    """Words that were let pass as harmless."""
+
+    def asks(self, attribute: str) -> bool:
+        return attribute in self.demands and self.demands[attribute].force > Force.HINT
+
+    @cached_property
+    def lacks(self) -> tuple[str, ...]:
+        """The attributes that its family needs and the line does not give."""
+        return tuple(names[0] for names in self.rules.needs if not any(map(self.asks, names)))
 
 
 def want_of_line(passage: Passage, rules: Rules, lexicon: Lexicon, label_end: int) -> Want:
@@ -36,10 +47,10 @@ def want_of_line(passage: Passage, rules: Rules, lexicon: Lexicon, label_end: in
     def decides(word: Word) -> bool:
         if any_brand and (word.brand or not (word.text.isalpha() or is_number(word.text))):
             return False
-        if word.role is Role.SUITING:
+        if word.role is Role.SUITING and rules.name:
             of_itself = passage.clauses[word.at] not in reading.about_others
             return word.decisive or (of_itself and not word.text.isalpha())
-        return word.role <= Role.INCLUDING
+        return word.role <= Role.SUITING
 
     words = [word for word in reading.words if word.at >= label_end and word.role < Role.ELSEWHERE]
     undecided = frozenset(
@@ -48,9 +59,8 @@ def want_of_line(passage: Passage, rules: Rules, lexicon: Lexicon, label_end: in
         if len(demand.values) > 1 and demand.force >= Force.IMPLIED
     )
     unread = _texts(word for word in words if decides(word))
-    return Want(
-        rules, reading.demands, unread, _texts(word for word in words if not decides(word)), undecided
-    )
+    context = _texts(word for word in words if not decides(word))
+    return Want(rules, reading.demands, unread, context, undecided, reading.passed)
 
 
 def wants_of_headings(headings: Sequence[Passage], rules: Rules, lexicon: Lexicon) -> tuple[Want, ...]:
@@ -60,7 +70,7 @@ def wants_of_headings(headings: Sequence[Passage], rules: Rules, lexicon: Lexico
         most, named = inherited, set(families_of([passage], lexicon))
         if named & rules.kin:
             most = inherited = Force.STATED
-        elif named:
+        elif named and rules.name:
             inherited = Force.IMPLIED
             most = Force.IMPLIED if named & set(rules.family.hosts) else Force.HINT
         wants.append(want_of_heading(passage, rules, lexicon, most))
@@ -82,7 +92,9 @@ def want_of_heading(passage: Passage, rules: Rules, lexicon: Lexicon, most: Forc
         and (word.decisive or (word.brand and "or_equal" not in passage.marks))
         and (word.role is Role.MAIN or passage.clauses[word.at] not in reading.about_others)
     ]
-    return Want(rules, demands, _texts(decides), _texts(words) if most > Force.HINT else ())
+    if most is Force.HINT and rules.name:
+        return Want(rules, demands)
+    return Want(rules, demands, _texts(decides), _texts(words), passed=reading.passed)
 
 
 def handed_on(earlier: Want, rules: Rules, lexicon: Lexicon) -> Want:
@@ -116,15 +128,18 @@ def merged(inner: Want, outer: Want, lexicon: Lexicon) -> Want:
             if agreement(own.values, demand.values, attribute) is Agreement.DIFFERS:
                 demands[name] = Demand(demand.values + own.values, demand.force)
                 undecided.add(name)
-        elif demand.force >= Force.IMPLIED and len(own.values) == len(demand.values) == 1:
-            if is_kind_of(demand.values[0], own.values[0], attribute):
-                demands[name] = demand
+        elif (
+            demand.force >= Force.IMPLIED
+            and narrowest(own.values + demand.values, attribute) == demand.values
+        ):
+            demands[name] = Demand(demand.values, max(own.force, demand.force))
     return replace(
         inner,
         demands=demands,
         unread=tuple(dict.fromkeys(inner.unread + outer.unread))[:MOST_WORDS],
         context=tuple(dict.fromkeys(inner.context + outer.context))[:MOST_WORDS],
-        undecided=frozenset(undecided),
+        undecided=frozenset(undecided & set(demands)),
+        passed=inner.passed | outer.passed,
     )
 
 

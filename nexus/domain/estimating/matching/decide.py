@@ -1,0 +1,185 @@
+"""Whether a resolved line is settled, and by which product."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from decimal import ROUND_CEILING, Decimal
+from functools import cached_property
+
+from nexus.domain.estimating.catalogue import Item, Product
+from nexus.domain.estimating.match import Certainty
+from nexus.domain.estimating.matching.choice import Fit, difference, finalists, stock_words, varied
+from nexus.domain.estimating.matching.compare import Verdict, judge
+from nexus.domain.estimating.matching.evidence import Evidence
+from nexus.domain.estimating.matching.lexicon import Lexicon
+from nexus.domain.estimating.matching.requests import Request
+from nexus.domain.estimating.matching.shelf import Shelf
+from nexus.domain.estimating.matching.want import Want
+
+MOST_CANDIDATES = 5
+_MOST_KEPT = 30
+
+Cost = Callable[[Item], Decimal | None]
+"""An item's net cost for one of its unit."""
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    certainty: Certainty
+    reason: str
+    fits: Sequence[Fit] = ()
+    wants_search: bool = False
+
+    def candidates(self) -> list[Fit]:
+        firsts: dict[int, Fit] = {}
+        for fit in self.fits:
+            firsts.setdefault(fit.index, fit)
+        return list(firsts.values())[:MOST_CANDIDATES]
+
+
+class Decider:
+    def __init__(self, products: Sequence[Product], lexicon: Lexicon, cost: Cost) -> None:
+        self._products, self._lexicon, self._cost = products, lexicon, cost
+        self._evidence = Evidence(products, lexicon)
+        self._shelves: dict[str, Shelf] = {}
+        self._members: dict[str | None, list[int]] = defaultdict(list)
+        for index, product in enumerate(products):
+            self._members[product.spec.family].append(index)
+
+    def first_look(self, request: Request, remembered: tuple[str, str] | None) -> Outcome:
+        """All that can be told without a search."""
+        if not request.line.needs_goods:
+            return Outcome(Certainty.NONE, "The line takes nothing from a catalogue.")
+        fits = [self._fit(index, want, request) for want in request.wants for index in self._shortlist(want)]
+        fits.sort(key=lambda fit: fit.verdict.standing)
+        outcome = (
+            self._by_memory(request, remembered)
+            or self._by_code(request)
+            or self._by_attributes(request, fits)
+            or self._by_model(request)
+        )
+        if outcome:
+            return replace(outcome, fits=[*outcome.fits[:_MOST_KEPT], *fits[:MOST_CANDIDATES]])
+        return replace(_unsure(request, varied(fits)[:_MOST_KEPT]), wants_search=bool(self._products))
+
+    def second_look(self, request: Request, outcome: Outcome, hits: Sequence[int]) -> Outcome:
+        """Weigh what the search found, beside the candidates of the first look."""
+        found = self._fits(hits, request)
+        alike = self._evidence.by_wording(request, found)
+        if proven := self._proven(request, alike, "The catalogue words it the same way."):
+            return replace(proven, fits=[*proven.fits, *found])
+        place = {index: rank for rank, index in enumerate(hits)}
+        fits = sorted([*outcome.fits, *found], key=lambda fit: place.get(fit.index, len(place)))
+        return _unsure(request, varied(sorted(fits, key=_promise)))
+
+    def _by_memory(self, request: Request, remembered: tuple[str, str] | None) -> Outcome | None:
+        if remembered is None or remembered not in self._listed:
+            return None
+        [fit] = self._fits([self._listed[remembered]], request)
+        return Outcome(Certainty.SURE, "A person chose this item for the same line before.", [_cleared(fit)])
+
+    def _by_code(self, request: Request) -> Outcome | None:
+        quoted = self._fits(self._evidence.by_code(request), request)
+        if not quoted:
+            return None
+        doubted = Outcome(Certainty.REVIEW, "The line quotes a code, but its words leave a doubt.", quoted)
+        return self._proven(request, quoted, "The line quotes its catalogue code.") or doubted
+
+    def _by_attributes(self, request: Request, fits: list[Fit]) -> Outcome | None:
+        best = self._cheapest_first(finalists(fits, self._stock_words), request)
+        if not best or request.doubt:
+            return None
+        if differs := difference(best, self._stock_words, self._lexicon):
+            return Outcome(
+                Certainty.REVIEW, f"Several items fit, and they differ in {differs}.", varied(best)
+            )
+        if len(best) == 1:
+            return Outcome(Certainty.SURE, "It agrees with all that the line asks.", best)
+        return Outcome(Certainty.SURE, "It is the cheapest of the equivalent items that fit.", best)
+
+    def _by_model(self, request: Request) -> Outcome | None:
+        holders = self._fits(self._evidence.by_model(request), request)
+        return self._proven(request, holders, "The line names its model number.")
+
+    def _proven(self, request: Request, proof: list[Fit], reason: str) -> Outcome | None:
+        """Sure, if the evidence points to one thing and nothing speaks against it."""
+        usable = [
+            _cleared(fit)
+            for fit in proof
+            if not (fit.verdict.conflicts or fit.verdict.unconfirmed)
+            and self._unit_agrees(request, fit.product)
+        ]
+        if request.doubt or not usable or len({fit.thing for fit in proof}) > 1:
+            return None
+        return Outcome(Certainty.SURE, reason, self._cheapest_first(usable, request))
+
+    def _shortlist(self, want: Want) -> list[int]:
+        family = want.rules.name
+        if family is None:
+            return []
+        if family not in self._shelves:
+            self._shelves[family] = Shelf(want.rules, self._members[family], self._products, self._lexicon)
+        return self._shelves[family].shortlist(want)
+
+    def _fits(self, indices: Iterable[int], request: Request) -> list[Fit]:
+        wants = {want.rules.name: want for want in (request.plain, *request.wants)}
+        families = ((index, self._products[index].spec.family) for index in indices)
+        return [self._fit(index, wants.get(family, request.wants[0]), request) for index, family in families]
+
+    def _fit(self, index: int, want: Want, request: Request) -> Fit:
+        product = self._products[index]
+        verdict = judge(want, product.spec, self._lexicon)
+        if not self._unit_agrees(request, product):
+            verdict.open_points.append(
+                f"the line's unit is {request.line.unit}, the item's {product.item.unit}"
+            )
+        return Fit(index, product, want, verdict)
+
+    def _unit_agrees(self, request: Request, product: Product) -> bool:
+        units = {self._lexicon.unit(request.line.unit), self._lexicon.unit(product.item.unit)}
+        return not request.line.unit or len(units) == 1 or units <= set(request.wants[0].rules.family.units)
+
+    def _cheapest_first(self, fits: list[Fit], request: Request) -> list[Fit]:
+        """By the cost of the whole packs that the line's quantity takes. An item with no cost comes last."""
+        quantity = abs(request.line.quantity or Decimal(0))
+
+        def outlay(fit: Fit) -> tuple[bool, Decimal]:
+            item = fit.product.item
+            cost = self._cost(item)
+            packs = (quantity / item.pack_size).to_integral_value(ROUND_CEILING) if item.pack_size > 0 else 0
+            return cost is None, (cost or Decimal(0)) * (packs * item.pack_size or 1)
+
+        return sorted(fits, key=outlay)
+
+    @cached_property
+    def _listed(self) -> dict[tuple[str, str], int]:
+        return {(product.item.supplier, product.item.code): at for at, product in enumerate(self._products)}
+
+    @cached_property
+    def _stock_words(self) -> frozenset[str]:
+        return stock_words(self._products)
+
+
+def _cleared(fit: Fit) -> Fit:
+    return replace(fit, verdict=Verdict())
+
+
+def _promise(fit: Fit) -> tuple[int, ...]:
+    """Lower is likelier. Products outside the line's families go by the words that they share with it."""
+    verdict, family = fit.verdict, fit.product.spec.family
+    if fit.want.rules.name is None or family != fit.want.rules.name:
+        return (bool(verdict.conflicts), 1 if verdict.missing_words else -1, verdict.missing_words)
+    likely = not verdict.missing_words or verdict.confirmed > verdict.missing_words
+    return (bool(verdict.conflicts), -2 if likely else 2, *verdict.standing)
+
+
+def _unsure(request: Request, fits: list[Fit]) -> Outcome:
+    if not fits:
+        return Outcome(Certainty.NONE, "Nothing like it is listed.")
+    verdict = fits[0].verdict
+    if verdict.conflicts:
+        return Outcome(
+            Certainty.NONE, f"Nothing listed fits. The nearest differs: {verdict.conflicts[0]}.", fits
+        )
+    why = request.doubt or next(iter(verdict.open_points), "only its wording links it to the line")
+    return Outcome(Certainty.REVIEW, f"Check the first candidate: {why}.", fits)

@@ -1,0 +1,64 @@
+"""How a line names itself ("Type A") and other lines ("as item 2.3 but")."""
+
+import re
+from dataclasses import dataclass
+
+_MARK = r"[a-z]{1,3}[-.]?\d{0,3}[a-z]?|\d{1,3}[a-z]?"
+_LABEL = re.compile(
+    rf"\W*(?:(?:\w+ ){{0,2}}?(?:type|ref\.?|mark)\W{{1,3}}({_MARK})\b"
+    r"|([a-z]{1,2}\d{0,2})(?=\s*:|\s+[-–]\s))",
+    re.IGNORECASE,
+)
+_REFERENCE = re.compile(
+    r"\b(?:(?P<same>(?:all |same )?as(?: for| per| described in| in)?|similar to|ditto)|for|to|over|on)\s+"
+    r"(?:items?\s*(?:no\.?\s*)?(?P<item>[a-z]{0,3}[.-]?\d+(?:[./-]\d+)*[a-z]?|\(?[a-z]\b\)?)"
+    rf"|type\W{{1,3}}(?P<label>{_MARK})\b"
+    r"|(?P<bare>[a-z]{0,3}\d+(?:\.\d+)*)(?=,? +(?:but|above|except)\b))(?: above)?",
+    re.IGNORECASE,
+)
+_DITTO_MARK = re.compile(
+    r"^\s*(?:-?\s*do\b\.?\s*-?(?!\s*not)|[\"”“〃]+(?=[\s,]|$))|\b(?<=[ ,])do\.?\s*$", re.IGNORECASE
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """Another line, named in this one."""
+
+    words: str
+    name: str
+    is_label: bool
+    is_item: bool
+    """With `is_label` too, it may be either: "as L2 but"."""
+    same: bool
+    """True for "as", and false for "for": the line is an accessory to the other."""
+    rest: str
+    """The line without these words."""
+
+
+def with_ditto_spelt_out(text: str) -> str:
+    return _DITTO_MARK.sub(" ditto ", text, count=1)
+
+
+def label_in(text: str) -> tuple[str, str] | None:
+    """The line's own label, and the opening words that give it."""
+    found = _LABEL.match(text)
+    return (key_of(found[1] or found[2]), found[0]) if found and not _REFERENCE.search(found[0]) else None
+
+
+def mention_in(text: str) -> Mention | None:
+    found = _REFERENCE.search(text)
+    if found is None:
+        return None
+    return Mention(
+        words=found[0],
+        name=key_of(found["label"] or found["item"] or found["bare"]),
+        is_label=not found["item"],
+        is_item=not found["label"],
+        same=bool(found["same"]),
+        rest=f"{text[: found.start()]}, {text[found.end() :]}",
+    )
+
+
+def key_of(name: str) -> str:
+    return name.casefold().strip("(). ").replace("-", "")
