@@ -45,8 +45,7 @@ class Hit(Record):
 
 
 def tenant_vocabulary(workspace: Workspace, tenant: str) -> Vocabulary:
-    additions = workspace.folder(tenant) / "vocabulary.toml"
-    return read_vocabulary(additions if additions.exists() else None)
+    return read_vocabulary(workspace.folder(tenant) / "vocabulary.toml")
 
 
 class Catalogue:

@@ -50,12 +50,13 @@ class ProductIndex:
     def scores(self, query: str, cosines: Mapping[str, float]) -> Scores:
         """Each product's score. `cosines` are those of the texts nearest to the query, by key."""
         tokens = tokenise(query)
-        return (
+        scores: Scores = (
             _WORDS * self._words.scores(words(tokens))
             + _SPELLING * self._spelling.scores(trigrams(tokens))
             + _MODEL * self._shared_model(tokens)
             + _MEANING * self._meaning(cosines)
         )
+        return scores
 
     def _shared_model(self, tokens: Sequence[Token]) -> Scores:
         """By the longest, rarest one shared: a whole number outranks its stem, and that a mere `1080p`."""
