@@ -2,14 +2,18 @@
 
 import re
 
-_SMALL = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen"
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-VALUES = {word: value for value, word in enumerate(_SMALL.split(), 1)} | {word: 10 * value for value, word in enumerate(_TENS.split(), 2)}
+_UNITS = "one|two|three|four|five|six|seven|eight|nine"
+_SMALL = f"{_UNITS}|ten|eleven|twelve|thirteen|fourteen|fifteen|sixteen|seventeen|eighteen|nineteen"
+_TENS = "twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety"
+VALUES = {word: value for value, word in enumerate(_SMALL.split("|"), 1)} | {
+    word: 10 * value for value, word in enumerate(_TENS.split("|"), 2)
+}
 MULTIPLES = {"dozen": 12, "hundred": 100, "thousand": 1000}
 
-_BELOW_100 = rf"(?:(?:{_TENS.replace(' ', '|')})(?:[ -](?:{'|'.join(_SMALL.split()[:9])})\b)?|{_SMALL.replace(' ', '|')})\b"
+_BELOW_100 = rf"(?:(?:{_TENS})(?:[ -](?:{_UNITS})\b)?|{_SMALL})\b"
 _BELOW_1000 = rf"(?:(?:{_BELOW_100}|a) hundred(?: (?:and )?{_BELOW_100})?|{_BELOW_100})"
-SPELT = rf"(?:half a dozen|(?:{_BELOW_100}|a|\d+) dozen|(?:{_BELOW_1000}|a) thousand(?: (?:and )?{_BELOW_1000})?|{_BELOW_1000})"
+_THOUSANDS = rf"(?:{_BELOW_1000}|a) thousand(?: (?:and )?{_BELOW_1000})?"
+SPELT = rf"(?:half a dozen|(?:{_BELOW_100}|a|\d{{1,4}}) dozen|{_THOUSANDS}|{_BELOW_1000})"
 """A regular expression for one such number."""
 
 

@@ -15,6 +15,7 @@ class Kinds:
     """Judges by lists of words. When they leave doubt a line is goods, which a person will be asked about."""
 
     words: Mapping[str, Phrases]
+    trades: Mapping[str, Phrases]
 
     def of(self, description: str, unit: str, above: Sequence[str]) -> Kind:
         """The kind of a line that is neither rate-only nor a client's sum. `above` is outermost first."""
@@ -32,12 +33,11 @@ class Kinds:
         return not unit or self.words["lump_unit"].equals(unit) or self.words["sum_unit"].equals(unit)
 
     def stated_scope(self, text: str) -> Scope | None:
-        """The scope that the text gives in so many words, such as "supply only" or a bare "Install"."""
+        """The scope that the text gives in so many words, such as "supply only"."""
         if self.words["install_only"].within(text):
             return "install"
-        if self.words["supply_only"].within(text) and not self.words["installed"].within(text):
-            return "supply"
-        return None if self.subject(text) else self.implied_scope(text)
+        is_supply = self.words["supply_only"].within(text) and not self.words["installed"].within(text)
+        return "supply" if is_supply else None
 
     def implied_scope(self, text: str) -> Scope | None:
         """The scope that the opening verb suggests. "Install 20 mm conduit" often means supply as well."""
@@ -53,29 +53,41 @@ class Kinds:
             text = self.words[name].removed_from(text)
         return text
 
+    def trades_in(self, text: str) -> set[str]:
+        return {trade for trade, words in self.trades.items() if words.within(text)}
+
     def _buys(self, description: str, unit: str) -> bool:
-        is_counted = not self.is_lump(unit) and not self.words["time_unit"].equals(unit)
-        return is_counted and (unit.lower() == "m" or self.words["supply"].opens(description))
+        if self.is_lump(unit) or self.words["time_unit"].equals(unit):
+            return False
+        is_ware = self.trades_in(description) and not self.words["preliminary_item"].within(description)
+        return unit.lower() == "m" or bool(is_ware)
 
     def _is_labour(self, description: str, unit: str, above: Sequence[str]) -> bool:
-        if self.words["goods"].within(description) or self.words["supply"].opens(description):
+        if self.words["supply"].opens(description):
             return False
-        if self.words["labour"].opens(self.words["lead_in"].removed_from(description)):
+        if self._is_free_issue(description, above):
             return True
-        if self.words["bulk_unit"].equals(unit) or self._is_free_issue(description, above):
+        if self.words["goods"].within(description):
+            return False
+        if self._opens_with_work(description) or self.words["bulk_unit"].equals(unit):
             return True
         if self.words["ground"].within(description) and any(map(self.words["earthworks"].within, above)):
-            return True
+            return not self.trades_in(description) - {"trenching"}
         heading = above[-1] if above else ""
-        return self.words["labour_heading"].opens(heading) and not (
+        is_renewed = (
             self.words["goods"].within(heading) or "new" in f"{heading} {description}".lower().split()
         )
+        return self.words["labour_heading"].opens(heading) and not is_renewed
+
+    def _opens_with_work(self, text: str) -> bool:
+        return self.words["labour"].opens(self.words["lead_in"].removed_from(text))
 
     def _is_free_issue(self, description: str, above: Sequence[str]) -> bool:
         """An isolator for a fan supplied by others is still ours to buy, so the text must be about fixing."""
         for text in (description, *above[-1:]):
             if self.words["free_issue"].within(text) and not self.words["own_supply"].within(text):
-                fixes = self.words["install"].opens(text) or self.words["install_only"].within(text)
-                if fixes or self.words["free_issue"].opens(text) or "(free" in text.lower():
+                fixes = self.implied_scope(text) == "install" or self._opens_with_work(text)
+                is_for_other_goods = " for " in text.lower() and not self.words["install_only"].within(text)
+                if (fixes or self.words["free_goods"].within(text)) and not is_for_other_goods:
                     return True
         return False

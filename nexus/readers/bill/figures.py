@@ -1,16 +1,17 @@
 """The quantities and the client's own sums in a bill."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from decimal import Decimal
 
 from nexus.domain.money import cents, rands
 from nexus.readers.bill.entries import Entry
+from nexus.readers.bill.words import kind_words
 from nexus.readers.tables.amounts import FIGURE, Ambiguous, currency_of, decimal_mark, parse_amount
-from nexus.readers.tables.formulas import calculate
+from nexus.readers.tables.formulas import calculate, references
 from nexus.readers.tables.grid import Row, as_text
 
-RANDS = re.compile(rf"\b(?:R|ZAR) ?({FIGURE})(?: ?(k|m|million)\b)?")
+RANDS = re.compile(rf"\b(?:R|ZAR) ?(?=\d[ ,.]?\d|\d ?[km])({FIGURE})(?: ?(k|m|million)\b)?")
 PER_UNIT = re.compile(r" ?(?:\(.{0,40}\) ?)?(?:each|ea\b|per\b|/ ?[a-z])", re.IGNORECASE)
 MULTIPLES = {None: 1, "k": 1000, "m": 1_000_000, "million": 1_000_000}
 
@@ -71,8 +72,26 @@ class Figures:
             raise Doubt(f"The sum is {sums}.")
         return next(iter(found.values()), None)
 
+    def rows_behind(
+        self, entry: Entry, lines: Container[tuple[str | None, int]]
+    ) -> set[tuple[str | None, int]]:
+        """The lines that the row's formulas read, directly or through subtotals."""
+        layout = entry.layout
+        start = (entry.place.sheet, entry.place.row)
+        columns = (layout.amount, layout.quantity, *layout.rates)
+        waiting = [(entry.place.sheet, entry.row.formula(column)) for column in columns]
+        seen = {start}
+        while waiting:
+            home, formula = waiting.pop()
+            for sheet, numbers, read in references(formula):
+                for number, row in self._sheets.get(sheet or home, {}).items():
+                    if number in numbers and (place := (sheet or home, number)) not in seen:
+                        seen.add(place)
+                        waiting += [] if place in lines else [(place[0], row.formula(read.start))]
+        return {place for place in seen - {start} if place in lines}
+
     def rate(self, entry: Entry) -> Decimal:
-        return sum((self.money(entry, column) or 0 for column in entry.layout.rates), Decimal(0))
+        return sum((self.money(entry, column) or Decimal(0) for column in entry.layout.rates), Decimal(0))
 
     def money(self, entry: Entry, column: int | None) -> Decimal | None:
         amount = self._number(entry, column, self._money_mark)
@@ -96,11 +115,21 @@ class Figures:
 
 def sums_in(text: str) -> list[tuple[Decimal, bool]]:
     """Each sum in rands that the text names, and whether it is for each unit."""
-    sums = []
-    for found in RANDS.finditer(text):
-        # Rands never have three decimals, so `R25,000` and `R25.000` are both grouped.
-        is_grouped_by_point = "." in found[1] and not found[2]
-        amount = parse_amount(found[1], "," if is_grouped_by_point else ".")
-        if amount:
-            sums.append((amount * MULTIPLES[found[2]], bool(PER_UNIT.match(text, found.end()))))
-    return sums
+    return [
+        (_rands(found[1], found[2]), bool(PER_UNIT.match(text, found.end())))
+        for found in RANDS.finditer(text)
+    ]
+
+
+def is_allowed_for(text: str) -> bool:
+    """True of "Allow the sum of R5 000", and not of "Allow for insurance of R5 000 000"."""
+    leads = (
+        kind_words("before_sum").removed_from(text[: found.start()]).split() for found in RANDS.finditer(text)
+    )
+    return any(lead and kind_words("allow").equals(lead[-1]) for lead in leads)
+
+
+def _rands(figure: str, multiple: str | None) -> Decimal:
+    """Rands never have three decimals, so `R25,000` and `R25.000` are both grouped."""
+    mark = "," if "." in figure and not multiple else "."
+    return (parse_amount(figure, mark) or Decimal(0)) * MULTIPLES[multiple]

@@ -20,10 +20,10 @@ class Layout:
     """Its own column and the unlabelled ones after it, which bills use to indent."""
     unit: int | None
     quantity: int | None
-    rate: int | None
-    supply: int | None
-    install: int | None
-    amount: int | None
+    rate: int | None = None
+    supply: int | None = None
+    install: int | None = None
+    amount: int | None = None
     rival_quantities: tuple[int, ...] = ()
     lists_bills: bool = False
 

@@ -7,10 +7,11 @@ from decimal import Decimal
 from nexus.domain.estimating.bill import Kind
 from nexus.domain.estimating.kinds import Scope
 from nexus.readers.bill.entries import Entry
-from nexus.readers.bill.figures import Doubt, Figures, sums_in
+from nexus.readers.bill.figures import Doubt, Figures, is_allowed_for, sums_in
 from nexus.readers.bill.structure import Draft
 from nexus.readers.bill.words import kind_words, kinds
 
+SMALLEST_SUM = 100
 PERCENT = re.compile(r"(\d{1,3}(?:[.,]\d+)?) ?%")
 
 
@@ -76,9 +77,9 @@ def _classify(line: Line, previous: Line | None) -> None:
     text = line.draft.subject or line.description
     line.kind = kinds().of(text, line.unit, line.above)
     line.needs_goods = line.kind is Kind.MEASURED and not kind_words("percent_unit").equals(line.unit)
-    is_ditto = previous and previous.above == line.above and kind_words("ditto").opens(text)
-    if previous and is_ditto and not previous.needs_goods and previous.kind in (Kind.LABOUR, Kind.RATE_ONLY):
-        if not kind_words("goods").within(text):
+    if previous and previous.above == line.above and previous.kind in (Kind.LABOUR, Kind.RATE_ONLY):
+        is_ditto = kind_words("ditto").opens(text) and not kind_words("goods").within(text)
+        if is_ditto and not previous.needs_goods:
             line.make_labour()
 
 
@@ -122,34 +123,49 @@ def _has_fixed_amount(entry: Entry) -> bool:
 
 def _read_sum(line: Line, figures: Figures, is_marked: bool) -> None:
     """Carry the client's own sum, if the line is one."""
-    entry, text = line.entry, line.description
-    is_lump = kinds().is_lump(line.unit)
-    is_marked = is_marked or kind_words("sum_unit").equals(line.unit)
-    is_stated = bool(sums_in(text)) and (
-        kind_words("allow").within(text) or kind_words("provisional").within(text)
-    )
-    if (
-        is_lump
-        and kind_words("on_cost").opens(kind_words("lead_in").removed_from(text))
-        and not _has_fixed_amount(entry)
-    ):
+    entry, is_lump = line.entry, kinds().is_lump(line.unit)
+    if is_lump and _is_on_cost(line.description) and not _has_fixed_amount(entry):
         line.kind, line.needs_goods = Kind.PRELIMINARY, False
         return
-    is_named = kind_words("provisional").within(text) and (is_lump or entry.has_money)
-    is_expected = not figures.is_priced or any(map(kind_words("provisional").within, line.above[-1:]))
-    if not (is_marked or is_stated or is_named or (is_lump and is_expected and entry.has_money)):
-        if entry.has_money and not figures.is_priced and figures.rate(entry):
+    is_marked = is_marked or kind_words("sum_unit").equals(line.unit)
+    if not is_marked and not _is_clients_sum(line, figures):
+        if not figures.is_priced and entry.has_money and figures.rate(entry):
             raise Doubt("The bill prints a rate for this line. Confirm that rate, or give your own.")
         return
     line.kind, line.needs_goods = Kind.PROVISIONAL, False
     if line.quantity == 0:
+        line.allowance = Decimal(0)
+        if entry.has_money or sums_in(entry.text):
+            raise Doubt("The bill states a sum, but its quantity is 0.")
         return
     line.allowance = figures.allowance(entry, line.quantity)
-    if line.allowance is None and line.quantity and line.quantity >= 100 and is_lump:
+    if line.allowance is None and line.quantity and line.quantity >= SMALLEST_SUM and is_lump:
         # Some bills print the sum in the quantity column.
         line.allowance, line.quantity = line.quantity, Decimal(1)
     elif not is_lump and not is_marked and _covers_goods_only(line):
         raise Doubt("The prime cost covers the goods only. Give a rate that adds labour and profit to it.")
+
+
+def _is_on_cost(text: str) -> bool:
+    """Profit on a sum names that sum, but is not it."""
+    opening = " ".join(text.split()[:5])
+    return (
+        kind_words("on_cost").within(opening)
+        and not kind_words("provisional").opens(text)
+        and not sums_in(opening)
+    )
+
+
+def _is_clients_sum(line: Line, figures: Figures) -> bool:
+    text, has_money, is_lump = line.description, line.entry.has_money, kinds().is_lump(line.unit)
+    if is_allowed_for(text) or (
+        kind_words("provisional").within(text) and (is_lump or has_money or sums_in(text))
+    ):
+        return True
+    is_listed = any(map(kind_words("provisional").within, line.above[-1:]))
+    if is_lump and is_listed and sums_in(text):
+        return True
+    return is_lump and has_money and (is_listed or not figures.is_priced)
 
 
 def _covers_goods_only(line: Line) -> bool:

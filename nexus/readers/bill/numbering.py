@@ -11,7 +11,7 @@ ROMAN = re.compile(r"[ivx]+")
 class ItemNumber(NamedTuple):
     parts: tuple[int | str, ...] = ()
     style: str = ""
-    """Numbers of one style belong to one series. `(a)` and `(ii)` are markers, which start afresh anywhere."""
+    """Numbers of one style are one series. `(a)` and `(ii)` are markers, which start afresh anywhere."""
 
     def __bool__(self) -> bool:
         return bool(self.parts)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from nexus.domain.phrases import plain
 from nexus.readers.bill.numbering import ItemNumber
-from nexus.readers.bill.words import row_words
+from nexus.readers.bill.words import kinds, row_words
 from nexus.readers.tables.grid import Look
 
 
@@ -27,18 +27,19 @@ class Heading:
 
     @property
     def numbers_its_lines(self) -> bool:
-        """False where the lines beneath it run in a series of their own, whose numbers say nothing of it."""
+        """False where its lines run in a series of their own, whose numbers say nothing of it."""
         first = self.first_line
         is_repeated = first == self.number and len(self.number.parts) > 1
         return not first or first.is_marker or is_repeated or self.number.contains(first)
 
 
 class Outline:
-    """Numbers decide first, then styling, then wording. Headings are placed once their first line is known."""
+    """Numbers decide first, then styling, then wording. A heading is placed once its first line is known."""
 
     def __init__(self) -> None:
         self._open: list[Heading] = []
         self._waiting: list[Heading] = []
+        self.has_lines = False
 
     def add(self, heading: Heading) -> None:
         self._waiting.append(heading)
@@ -48,7 +49,7 @@ class Outline:
 
     def above(self, line: ItemNumber) -> list[Heading]:
         """The headings over the next line, outermost first."""
-        run, self._waiting = self._waiting, []
+        run, self._waiting, self.has_lines = self._waiting, [], True
         if not run:
             self._close_before(line)
         for position, heading in enumerate(run):
@@ -118,19 +119,16 @@ def _ends_at(heading: Heading, number: ItemNumber) -> bool:
 
 def _replaced(peers: list[Heading], heading: Heading, rest: list[Heading], upcoming: ItemNumber) -> int:
     """How many of the open headings that look alike the new one ends."""
-    arriving = sum(other.rank == heading.rank for other in rest)
+    arriving = min(len(peers), sum(other.rank == heading.rank for other in rest))
+    trades = kinds().trades_in(heading.text)
+    for index, peer in enumerate(peers):
+        if trades and (theirs := kinds().trades_in(peer.text)) and not trades & theirs:
+            return max(len(peers) - index, arriving)
     for depth, peer in enumerate(reversed(peers), 1):
         if _resembles(peer.text, heading.text):
-            return max(depth, min(arriving, len(peers)))
-    first = peers[0].first_line
-    if (
-        first
-        and len(first.parts) > 1
-        and ItemNumber(first.parts[:-1]).precedes(upcoming)
-        and not upcoming.is_marker
-    ):
-        return len(peers)
-    return min(arriving, len(peers))
+            return max(depth, arriving)
+    series = ItemNumber((peers[0].first_line or ItemNumber()).parts[:-1])
+    return len(peers) if series.precedes(upcoming) and not upcoming.is_marker else arriving
 
 
 def _resembles(one: str, other: str) -> bool:

@@ -1,11 +1,13 @@
 """Gathers the printed lines of a PDF's table into rows. A wrapped description is several lines of one row."""
 
 from bisect import bisect
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from nexus.readers.bill.layout import Layout
+from nexus.readers.bill.wrapping import LOWER_CASE
 from nexus.readers.tables.grid import Look, Row
 from nexus.readers.tables.pdf_text import Page, Word
 
@@ -18,25 +20,51 @@ class Printed(NamedTuple):
     baseline: float
 
 
-def gather_rows(lines: Sequence[Printed], layout: Layout, cuts: Sequence[float], page: Page) -> list[Row]:
-    column = layout.description[0]
-    texts = [line.cells[column] for line in lines if column in line.cells]
-    if not texts:
-        return [_row([line], column, 0, page) for line in lines]
-    left = min(text.left for text in texts)
-    limit = cuts[column] if column < len(cuts) else float("inf")
-    right = max((text.right for text in texts if text.right <= limit), default=limit)
-    rules = sorted({rule.at for rule in page.across if rule.start < left and rule.end > right})
-    gaps = [below.baseline - above.baseline for above, below in pairwise(lines) if _stand_apart(above, below, layout)]
-    wrapping = _Wrapping(layout, right if right > left + 0.8 * (limit - left) else limit, min(gaps, default=0))
-    groups: list[list[Printed]] = []
-    for line in lines:
-        is_ruled_off = groups and bisect(rules, groups[-1][-1].baseline) != bisect(rules, line.baseline)
-        if groups and not is_ruled_off and wrapping.continues(groups[-1], line):
-            groups[-1].append(line)
-        else:
-            groups.append([line])
-    return [_row(group, column, left, page) for group in groups]
+class RowGatherer:
+    """Learns whether the bill sets numbers and quantities on an item's first line or its last."""
+
+    def __init__(self) -> None:
+        self._votes_for_last: Counter[str] = Counter()
+
+    def rows(self, lines: Sequence[Printed], layout: Layout, cuts: Sequence[float], page: Page) -> list[Row]:
+        column = layout.description[0]
+        texts = [line.cells[column] for line in lines if column in line.cells]
+        if not texts:
+            return [_row([line], column, 0, page) for line in lines]
+        left = min(text.left for text in texts)
+        limit = cuts[column] if column < len(cuts) else float("inf")
+        right = max((text.right for text in texts if text.right <= limit), default=limit)
+        rules = sorted({rule.at for rule in page.across if rule.start < left and rule.end > right})
+        gaps = [
+            below.baseline - above.baseline
+            for above, below in pairwise(lines)
+            if _stand_apart(above, below, layout)
+        ]
+        wrapping = _Wrapping(
+            layout,
+            max(right, left + 0.8 * (limit - left)),
+            min(gaps, default=0),
+            *self._anchors(lines, layout),
+        )
+        groups: list[list[Printed]] = []
+        for line in lines:
+            is_ruled_off = groups and bisect(rules, groups[-1][-1].baseline) != bisect(rules, line.baseline)
+            if groups and not is_ruled_off and wrapping.continues(groups[-1], line):
+                groups[-1].append(line)
+            else:
+                groups.append([line])
+        return [_row(group, column, left, page) for group in groups]
+
+    def _anchors(self, lines: Sequence[Printed], layout: Layout) -> tuple[set[int | None], set[int | None]]:
+        """The columns that are filled on an item's first line, and those filled on its last."""
+        anchors = {"item": layout.item, "quantity": layout.quantity}
+        for above, below in pairwise(lines):
+            text = below.cells.get(layout.description[0])
+            if text and LOWER_CASE.match(text.text):
+                for name, column in anchors.items():
+                    self._votes_for_last[name] += (column in below.cells) - (column in above.cells)
+        votes = {column: self._votes_for_last[name] for name, column in anchors.items()}
+        return {at for at, vote in votes.items() if vote < 0}, {at for at, vote in votes.items() if vote > 0}
 
 
 class _Wrapping(NamedTuple):
@@ -44,20 +72,27 @@ class _Wrapping(NamedTuple):
     right: float
     row_pitch_pt: float
     """The least distance between two lines that are certainly different rows."""
+    opening: set[int | None]
+    closing: set[int | None]
 
     def continues(self, group: list[Printed], line: Printed) -> bool:
-        column, last = self.layout.description[0], group[-1]
-        size_pt = max(cell.size_pt for cell in line.cells.values())
-        gap = line.baseline - last.baseline
-        if gap > LOOSEST_LEADING_EM * size_pt or any(_stand_apart(other, line, self.layout) for other in group):
+        column, size_pt = self.layout.description[0], max(cell.size_pt for cell in line.cells.values())
+        gap = line.baseline - group[-1].baseline
+        if gap > LOOSEST_LEADING_EM * size_pt or any(
+            _stand_apart(other, line, self.layout) for other in group
+        ):
             return False
         before = next((other.cells[column] for other in reversed(group) if column in other.cells), None)
         text = line.cells.get(column)
         if before and text and (before.bold, before.italic) != (text.bold, text.italic):
             return False
-        if gap < self.row_pitch_pt - 0.4 or not text or not before:
-            return gap < self.row_pitch_pt - 0.4 or not text or gap < size_pt
-        # Rows are set as close as wrapped lines, so only a line with no room for the next word was wrapped.
+        if gap < max(self.row_pitch_pt - 0.4, size_pt) or _is_half(group[-1]):
+            return True
+        # Rows are set as close as wrapped lines, so only the content can tell them apart.
+        if self.opening & line.cells.keys() or self.closing & group[-1].cells.keys():
+            return False
+        if not text or not before:
+            return not text and not _is_half(line)
         next_word_pt = (text.right - text.left) * (len(text.text.split()[0]) + 1) / len(text.text)
         return before.right + next_word_pt + size_pt > self.right and not before.text.endswith(":")
 
@@ -66,7 +101,9 @@ def _stand_apart(one: Printed, other: Printed, layout: Layout) -> bool:
     """Two item numbers, or two figures for the quantity, cannot be in one row."""
     if layout.item in one.cells and layout.item in other.cells:
         return True
-    counts = [line.cells[layout.quantity].text.lower() for line in (one, other) if layout.quantity in line.cells]
+    counts = [
+        line.cells[layout.quantity].text.lower() for line in (one, other) if layout.quantity in line.cells
+    ]
     return len(counts) == 2 and counts != ["rate", "only"]
 
 
@@ -82,7 +119,16 @@ def _row(group: Sequence[Printed], column: int, left: float, page: Page) -> Row:
 
 
 def _look(cell: Word, left: float, page: Page) -> Look:
-    beneath = page.across[bisect(page.across, (cell.baseline,)) : bisect(page.across, (cell.baseline + 0.35 * cell.size_pt,))]
-    is_underlined = any(abs(rule.start - cell.left) < 1.2 and rule.end < cell.right + cell.size_pt for rule in beneath)
+    beneath = page.across[
+        bisect(page.across, (cell.baseline,)) : bisect(page.across, (cell.baseline + 0.35 * cell.size_pt,))
+    ]
+    is_underlined = any(
+        abs(rule.start - cell.left) < 1.2 and rule.end < cell.right + cell.size_pt for rule in beneath
+    )
     indent = int((cell.left - left) / INDENT_STEP_PT)
     return Look(cell.bold, is_underlined, cell.italic, round(cell.size_pt * 2) / 2, indent)
+
+
+def _is_half(line: Printed) -> bool:
+    """Whether a narrow cell has wrapped here, as "Rate" does above "only"."""
+    return any(cell.text.lower().rstrip(".") in ("rate", "prov", "lump") for cell in line.cells.values())

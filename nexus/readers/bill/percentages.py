@@ -7,9 +7,8 @@ from decimal import Decimal
 from nexus.domain.estimating.bill import Kind
 from nexus.readers.bill.figures import Doubt, Figures, sums_in
 from nexus.readers.bill.lines import PERCENT, Line
-from nexus.readers.bill.words import kind_words, row_words
+from nexus.readers.bill.words import kind_words
 from nexus.readers.number_words import spelt_number
-from nexus.readers.tables.formulas import references
 
 ITEM = r"[A-Z]{0,3}\d+(?:\.\d+)*(?: ?\([a-z]\))?|\([a-z]\)"
 CITED = re.compile(rf"(?<![\w.])({ITEM})(?: ?(?:to|-|–) ?(?:[Ii]tem )?({ITEM}))?(?![\w%]| %)")
@@ -29,7 +28,9 @@ def settle_percentages(lines: Sequence[Line], figures: Figures) -> None:
 def _settle(line: Line, lines: Sequence[Line], index: int, figures: Figures) -> None:
     stated = _stated_figures(line, figures)
     before = [other for other in lines[:index] if other.draft.section == line.draft.section]
-    bases = _by_formula(line, lines) or _by_wording(line, before) or _by_position(line, before, lines)
+    bases = (
+        _by_formula(line, lines, figures) or _by_wording(line, before) or _by_position(line, before, lines)
+    )
     if stated is not None:
         line.quantity = stated
         if (
@@ -57,7 +58,7 @@ def _stated_figures(line: Line, figures: Figures) -> Decimal | None:
     )
     if quantity and "%" in entry.row.look(column).number_format:
         line.percent = quantity * 100
-    elif quantity and 1 < quantity <= LARGEST_PERCENT:
+    elif quantity and 1 < quantity < LARGEST_PERCENT:
         line.percent = quantity
     elif quantity and quantity > LARGEST_PERCENT:
         return quantity
@@ -66,25 +67,16 @@ def _stated_figures(line: Line, figures: Figures) -> Decimal | None:
     return next((amount for amount, _ in sums_in(entry.text)), None)
 
 
-def _by_formula(line: Line, lines: Sequence[Line]) -> list[Line]:
-    entry = line.entry
-    if line.draft.in_summary:
+def _by_formula(line: Line, lines: Sequence[Line], figures: Figures) -> list[Line]:
+    if not line.entry.row.formulas:
         return []
-    formulas = (
-        entry.row.formula(column)
-        for column in (entry.layout.amount, entry.layout.quantity, *entry.layout.rates)
-    )
-    spans = [(sheet or entry.place.sheet, rows) for sheet, rows, _ in references(" ".join(formulas))]
-    return [
-        other
-        for other in lines
-        if other is not line
-        and any(other.entry.place.sheet == sheet and other.entry.place.row in rows for sheet, rows in spans)
-    ]
+    placed = {(other.entry.place.sheet, other.entry.place.row): other for other in lines}
+    read = figures.rows_behind(line.entry, placed)
+    return [other for place, other in placed.items() if place in read]
 
 
 def _by_wording(line: Line, before: Sequence[Line]) -> list[Line]:
-    """ "On items 3.1 to 3.4", or "on item 3.1 and 3.2"."""
+    """As in "on items 3.1 to 3.4", or "on item 3.1 and 3.2"."""
     names = {
         name.replace(" ", ""): index
         for index, other in enumerate(before)
@@ -107,8 +99,10 @@ def _by_position(line: Line, before: Sequence[Line], lines: Sequence[Line]) -> l
     text = line.description.lower()
     if line.draft.in_summary:
         return [other for other in lines if not other.draft.in_summary or other in before]
-    if kind_words("whole_bill").within(text) and not row_words("summary").within(text):
-        return []
+    if kind_words("whole_bill").within(text):
+        # Only at the foot of a bill of one section is it plain what "the total" is.
+        is_at_foot = all(other.is_percentage for other in lines[len(before) :])
+        return list(before) if is_at_foot else []
     sums: list[Line] = []
     for other in reversed(before):
         is_sum = other.kind is Kind.PROVISIONAL and not other.is_percentage

@@ -13,6 +13,7 @@ from nexus.readers.bill.percentages import settle_percentages
 from nexus.readers.bill.scopes import settle_scopes
 from nexus.readers.bill.sheets import SheetReader
 from nexus.readers.bill.structure import Draft, Structure
+from nexus.readers.bill.words import row_words
 from nexus.readers.tables.files import is_pdf, read_bytes, read_sheets
 from nexus.readers.tables.grid import Sheet
 
@@ -25,7 +26,7 @@ def read_bill(path: Path) -> Bill:
     for sheet in sheets:
         reader.read(sheet)
     drafts = _without_listed_bills(reader.structure)
-    if not drafts:
+    if not drafts or not reader.has_header:
         raise BadInput(
             f"{path.name}: no items were found. A bill needs a header row that names its columns, "
             "such as Item, Description, Unit and Quantity, with items beneath it on a visible sheet."
@@ -49,14 +50,20 @@ def _sheets(path: Path) -> list[Sheet]:
 
 
 def _without_listed_bills(structure: Structure) -> list[Draft]:
-    """A summary's "Contingencies" is no extra where it only carries the total of a bill of that name."""
-    sections = {plain(draft.section) for draft in structure.drafts if not draft.in_summary}
+    """A row that only names another section carries that section's total, and must not be priced again."""
+    sections = {
+        draft.section: f" {plain(draft.section)} " for draft in structure.drafts if not draft.in_summary
+    }
     kept = []
     for draft in structure.drafts:
-        if draft.in_summary and any(plain(draft.entry.text) in section for section in sections):
+        name = f" {plain(draft.entry.text)} "
+        may_list = draft.in_summary or draft.entry.layout.is_amount_only
+        if may_list and any(name in title for section, title in sections.items() if section != draft.section):
             structure.skip(draft.entry.place, str(draft.entry.row), "a row of the summary")
-        else:
-            kept.append(draft)
+            continue
+        if draft.in_summary and not row_words("summary_extra").within(name):
+            draft.doubt = "The row is in a summary, so it may only repeat a total. Price it or exclude it."
+        kept.append(draft)
     return sorted(kept, key=lambda draft: draft.in_summary)
 
 

@@ -2,49 +2,68 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
 from nexus.domain.estimating.bill import Kind
 from nexus.domain.estimating.kinds import Scope
-from nexus.readers.bill.entries import is_part
+from nexus.readers.bill.entries import part_of
 from nexus.readers.bill.lines import Line
 from nexus.readers.bill.words import kind_words, kinds
+
+
+class Hint(NamedTuple):
+    scope: Scope
+    is_stated: bool = False
+    is_bare_heading: bool = False
+    """It comes from a heading that says only "Supply" or "Installation"."""
 
 
 def settle_scopes(lines: Sequence[Line]) -> None:
     """An opening "Supply" or "Install" narrows a line only where another line pays for the other half."""
     work = [line for line in lines if line.kind in (Kind.MEASURED, Kind.RATE_ONLY, Kind.LABOUR)]
-    twins: dict[tuple[str, str], list[tuple[Line, Scope]]] = defaultdict(list)
-    for previous, line in zip([None, *work], work, strict=False):
-        scope, is_stated = _scope(line)
-        if previous and scope == "both" and not is_stated and _repeats(line, previous):
-            scope, is_stated = previous.scope, True
-        if is_stated:
-            line.scope = scope
-        if previous and line.scope == "install" and line.draft.subject == previous.entry.text:
-            previous.scope = "supply"
-        if scope != "both":
-            twins[line.draft.section, kinds().subject(line.description)].append((line, scope))
-    for group in twins.values():
-        if len({scope for _, scope in group}) > 1:
-            for line, scope in group:
-                line.scope = scope
+    hints = {line: _hint(line) for line in work}
+    for previous, line in pairwise(work):
+        if (
+            hints[line] == Hint("both")
+            and line.above == previous.above
+            and kind_words("ditto").opens(line.description)
+        ):
+            hints[line] = hints[previous]
+        if hints[line].scope == "install" and line.draft.subject == previous.entry.text:
+            hints[previous] = Hint("supply", is_stated=True)
+    has_both = {hint.scope for hint in hints.values() if hint.is_bare_heading} == {"supply", "install"}
+    for line, hint in hints.items():
+        if hint.is_stated or (hint.is_bare_heading and has_both):
+            line.scope = hint.scope
+    _pair_twins({line: hint.scope for line, hint in hints.items() if hint.scope != "both"})
     _settle_fixing(work)
 
 
-def _scope(line: Line) -> tuple[Scope, bool]:
-    """The scope by the nearest text that speaks of one, and whether it does so outright."""
-    if is_part(line.entry.text):
-        return kinds().implied_scope(line.entry.text.split(")")[-1]) or "both", True
+def _hint(line: Line) -> Hint:
+    """By the nearest text that speaks of a scope."""
+    if part := part_of(line.entry.text):
+        return Hint(part, is_stated=True)
     for text in (line.entry.text, *reversed(line.above)):
         if stated := kinds().stated_scope(text):
-            return stated, True
+            return Hint(stated, is_stated=True)
         if implied := kinds().implied_scope(text):
-            return implied, implied == "both"
-    return "both", False
+            return Hint(implied, is_stated=implied == "both", is_bare_heading=bool(part_of(text)))
+    return Hint("both")
 
 
-def _repeats(line: Line, previous: Line) -> bool:
-    return line.above == previous.above and kind_words("ditto").opens(line.description)
+def _pair_twins(scopes: dict[Line, Scope]) -> None:
+    """Twins name the same goods, or have the same quantity and one's words are among the other's."""
+    subjects = {line: frozenset(kinds().subject(line.description).split()) for line in scopes}
+    named = {(line.draft.section, subjects[line], scope) for line, scope in scopes.items()}
+    counted: dict[tuple[object, ...], set[frozenset[str]]] = defaultdict(set)
+    for line, scope in scopes.items():
+        counted[line.unit, line.quantity, scope].add(subjects[line])
+    for line, scope in scopes.items():
+        mine, other = subjects[line], "install" if scope == "supply" else "supply"
+        alike = (mine <= theirs or theirs <= mine for theirs in counted[line.unit, line.quantity, other])
+        if (line.draft.section, mine, other) in named or any(alike):
+            line.scope = scope
 
 
 def _settle_fixing(work: Sequence[Line]) -> None:
@@ -52,12 +71,8 @@ def _settle_fixing(work: Sequence[Line]) -> None:
     supplying = {line.draft.section for line in work if line.scope == "supply"}
     supplied = {kinds().subject(line.description) for line in work if line.scope == "supply"}
     for line in work:
-        is_bought = line.draft.section in supplying or kinds().subject(line.description) in supplied
-        if line.scope == "install" and not is_bought:
-            line.make_labour()
-        elif (
-            not line.needs_goods
-            and line.scope == "both"
-            and kinds().implied_scope(line.description) == "install"
-        ):
-            line.scope = "install"
+        if line.scope == "install":
+            if line.draft.section not in supplying and kinds().subject(line.description) not in supplied:
+                line.make_labour()
+        elif not line.needs_goods and kind_words("free_issue").within(line.description):
+            line.scope = kinds().implied_scope(line.description) or line.scope

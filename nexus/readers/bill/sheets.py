@@ -4,14 +4,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from nexus.domain.estimating.bill import Place
-from nexus.readers.bill.entries import Entry, entry_of, join_wrapped
+from nexus.readers.bill.entries import Entry, entry_of
 from nexus.readers.bill.layout import Layout, layout_of
-from nexus.readers.bill.structure import Structure
-from nexus.readers.bill.words import header_finder, kind_words
+from nexus.readers.bill.structure import Draft, Structure
+from nexus.readers.bill.words import header_finder, kind_words, row_words
+from nexus.readers.bill.wrapping import join_wrapped
 from nexus.readers.tables.grid import Row, Sheet
-from nexus.readers.tables.header import HeaderFinder
+from nexus.readers.tables.header import Header, HeaderFinder
 
 LONGEST_UNIT = 12
+NO_HEADER = (
+    "The sheet has no header, so its columns are not certain. Confirm the quantity, or exclude the line."
+)
+
+Headers = dict[int, tuple[Layout, int]]
+"""The layout and height of each header, by the index of its first row."""
 
 
 @dataclass
@@ -25,34 +32,61 @@ class SheetReader:
     def read(self, sheet: Sheet) -> None:
         self._skip(sheet, sheet.margins, "a page footer")
         headers = dict(self._headers(sheet.rows))
-        start = min(headers, default=len(sheet.rows))
-        continues = self._layout is not None and _fits(sheet.rows[:start], self._layout)
-        if sheet.hidden or not (headers or continues):
-            self._leave_out(sheet, has_table=bool(headers))
+        if sheet.hidden:
+            self._skip(sheet, sheet.rows, "on a hidden sheet")
+            if headers or _guessed_layout(sheet.rows):
+                self.warnings.append(
+                    f"Sheet '{sheet.name}' is hidden and was not read. Unhide it to have it priced."
+                )
             return
-        above = [] if continues else sheet.rows[:start]
-        self._skip(sheet, above, "above the header")
-        titles = [str(row) for row in above]
+        start = min(headers, default=len(sheet.rows))
+        first = headers[start][0] if headers else None
+        carried = next(
+            (layout for layout in (self._layout, first) if layout and _fits(sheet.rows[:start], layout)), None
+        )
+        if layout := carried or first:
+            self._read_table(sheet, 0 if carried else start, layout, headers)
+        else:
+            self._read_loose(sheet)
+
+    def _read_table(self, sheet: Sheet, start: int, layout: Layout, headers: Headers) -> None:
+        titles = [str(row) for row in sheet.rows[:start]]
+        self._skip(sheet, sheet.rows[:start], "above the header")
         self.titles += titles
-        is_next_page = sheet.name is None and self._layout is not None
-        self.structure.begin_sheet(sheet.name or "", titles, continues=continues or is_next_page)
-        self.structure.read(join_wrapped(list(self._entries(sheet, len(above), headers))))
-        if above and self._layout and _fits(above, self._layout):
-            self.warnings.append(
-                f"Rows above the header, up to {place_of(sheet, above[-1])}, look like items but were not read."
-            )
+        is_headless = 0 not in headers and not start
+        runs_on = sheet.name is None or (is_headless and row_words("continuation").within(sheet.name))
+        continues = runs_on and self._layout is not None
+        self.structure.begin_sheet(
+            sheet.name or "", titles, continues=continues, is_amount_only=layout.is_amount_only
+        )
+        self._layout = layout
+        self.structure.read(join_wrapped(list(self._entries(sheet, start, headers))))
+
+    def _read_loose(self, sheet: Sheet) -> None:
+        """A cover or a page of notes, unless it has rows with a unit and a quantity."""
+        layout = _guessed_layout(sheet.rows) if sheet.name else None
+        self.titles += map(str, sheet.rows[:1])
+        for row in sheet.rows:
+            if layout and _is_item(row, layout):
+                entry = entry_of(row, place_of(sheet, row), layout, "")
+                self.structure.drafts.append(Draft(entry, sheet.name or "", (), doubt=NO_HEADER))
+            else:
+                self._skip(sheet, [row], "on a sheet or page with no bill header")
+
+    @property
+    def has_header(self) -> bool:
+        return self._layout is not None
 
     def _headers(self, rows: Sequence[Row]) -> Iterator[tuple[int, tuple[Layout, int]]]:
         end = 0
         for index in range(len(rows)):
             header = self._finder.at(rows, index) if index >= end else None
             layout = layout_of(header) if header else None
-            # Within a table, "Item | Supply cable | Sum" must not pass for a new header.
-            if header and layout and (not end or header.having("description")):
+            if header and layout and (not end or _is_plainly_header(header)):
                 end = index + header.height
                 yield index, (layout, header.height)
 
-    def _entries(self, sheet: Sheet, start: int, headers: dict[int, tuple[Layout, int]]) -> Iterator[Entry]:
+    def _entries(self, sheet: Sheet, start: int, headers: Headers) -> Iterator[Entry]:
         previous_item = ""
         for index, row in enumerate(sheet.rows):
             if index in headers:
@@ -60,23 +94,12 @@ class SheetReader:
                 start = index + height
                 self._skip(sheet, sheet.rows[index:start], "the header")
             if index >= start and self._layout:
-                entry = entry_of(row, place_of(sheet, row), self._layout, previous_item)
+                # A title just above a header belongs to the table below it.
+                below = next((headers[at][0] for at in range(index + 1, index + 4) if at in headers), None)
+                layout = below if below and str(row) == row.text(0) else self._layout
+                entry = entry_of(row, place_of(sheet, row), layout, previous_item)
                 previous_item = entry.item if "." in entry.item else previous_item
                 yield entry
-
-    def _leave_out(self, sheet: Sheet, *, has_table: bool) -> None:
-        self._skip(
-            sheet, sheet.rows, "on a hidden sheet" if sheet.hidden else "on a sheet with no bill header"
-        )
-        if sheet.hidden:
-            if has_table:
-                self.warnings.append(
-                    f"Sheet '{sheet.name}' is hidden and was not read. Unhide it to have it priced."
-                )
-            return
-        self.titles += map(str, sheet.rows[:1])
-        if sheet.name and sum(any(isinstance(cell, float) for cell in row.cells[1:]) for row in sheet.rows) > 2:
-            self.warnings.append(f"Sheet '{sheet.name}' holds figures but no bill header, and was not read.")
 
     def _skip(self, sheet: Sheet, rows: Sequence[Row], reason: str) -> None:
         for row in rows:
@@ -103,3 +126,23 @@ def _is_item(row: Row, layout: Layout) -> bool:
         0 < len(unit) <= LONGEST_UNIT and not unit[0].isdigit() and ":" not in unit
     )
     return is_counted and has_unit and any(map(row.text, layout.description))
+
+
+def _is_plainly_header(header: Header) -> bool:
+    """Within a table, "Details of supply | Item | Rate only" must not pass for a new header."""
+    return bool(header.having("description") and (header.having("quantity") or header.having("amount")))
+
+
+def _guessed_layout(rows: Sequence[Row]) -> Layout | None:
+    """By the first row that has a unit with a figure beside it."""
+    for row in rows:
+        columns = range(len(row.cells))
+        for unit in (column for column in columns if kind_words("count_unit").equals(row.text(column))):
+            quantity = next(
+                (at for at in (unit + 1, unit - 1) if at >= 0 and isinstance(row.value(at), float)), None
+            )
+            description = max(columns, key=lambda column: len(row.text(column)))
+            if quantity is not None and description not in (unit, quantity):
+                item = 0 if 0 not in (description, unit, quantity) else None
+                return Layout(item, (description,), unit, quantity)
+    return None

@@ -8,12 +8,9 @@ from nexus.domain.phrases import plain
 from nexus.readers.bill.entries import Entry, is_arithmetic, is_part
 from nexus.readers.bill.numbering import ItemNumber, item_number
 from nexus.readers.bill.outline import Heading, Outline
+from nexus.readers.bill.titles import CONTINUED, DIVISION, division, masked
 from nexus.readers.bill.words import kind_words, kinds, row_words
 
-DIVISION = re.compile(
-    r"([A-Za-z]+) ?(?i:no|nr|number)?[ .:]*(\d+[A-Z]?|[A-Z]\d*|[IVX]+|(?i:one|two|three|four|five))\b"
-)
-CONTINUED = re.compile(r"[ ,:(\[–-]*\b(?:continued|cont|contd|cont['’]d|vervolg)\b[.)\] ]*$", re.IGNORECASE)
 PAGE_NUMBER = re.compile(r"(?:page )?\d+(?: of \d+)?")
 LEADING_NUMBER = re.compile(r"([A-Z]?\d{1,2}(?:\.\d+)*)\.? +[A-Z][A-Za-z]{4}")
 
@@ -44,21 +41,26 @@ class Structure:
     _section_word: str = ""
     _in_summary: bool = False
     _between_pages: bool = False
+    _is_totalled: bool = False
     _parent: Entry | None = None
     _last_item: str = ""
 
-    def begin_sheet(self, name: str, titles: list[str], *, continues: bool) -> None:
-        """Start a sheet, given the rows above its header."""
-        self._titles |= set(map(plain, titles))
-        named = [CONTINUED.sub("", title) for title in titles if _division(title)]
-        if named and _division(named[-1]) == _division(self.section):
-            continues = True
-        if not continues or (named and _division(named[-1]) != _division(self.section)):
-            self._section_word = ""
-            self._begin_section(named[-1] if named else name)
-        self._in_summary = row_words("summary").within(name) or any(
-            map(row_words("summary_title").within, titles)
-        )
+    def begin_sheet(self, name: str, titles: list[str], *, continues: bool, is_amount_only: bool) -> None:
+        """Start a sheet or a page, given the rows above its header."""
+        titles = [CONTINUED.sub("", title) for title in titles]
+        unseen = [title for title in titles if masked(title) not in self._titles]
+        named = next((title for title in reversed(titles) if division(title)), "")
+        was_summary = self._in_summary and continues and is_amount_only and not named
+        if named and division(named) != division(self.section):
+            self._begin_section(named)
+        elif not named and not continues:
+            is_nameless = not name or re.fullmatch(r"(?i)sheet ?\d+", name)
+            self._begin_section(unseen[-1] if is_nameless and unseen and self.drafts else name)
+        elif not named and unseen and self._is_totalled:
+            self._begin_section(unseen[-1])
+        self._titles = set(map(masked, titles)) | (self._titles if continues else set())
+        is_summary = row_words("summary").within(name) or any(map(row_words("summary_title").within, titles))
+        self._in_summary = was_summary or is_summary
 
     def skip(self, place: Place, text: str, reason: str) -> None:
         self.skipped.append(Skipped(place=place, text=text, reason=reason))
@@ -76,6 +78,7 @@ class Structure:
         text = entry.text or str(entry.row)
         if is_arithmetic(entry):
             self._between_pages = row_words("carried").within(text) and not row_words("summary").within(text)
+            self._is_totalled = not self._between_pages and not row_words("brought").within(text)
             return "a total or carried amount"
         if entry.is_bare:
             return self._reason_to_skip_words(entry)
@@ -100,9 +103,13 @@ class Structure:
             return "hidden, struck out or not used"
         if self._is_summary_row(entry):
             return "a row of the summary"
-        if row_words("note").within(text):
+        if _is_note(entry):
             return "a note"
-        if not entry.item and plain(text) in self._titles:
+        if (
+            not entry.item
+            and masked(text) in self._titles
+            and (self._outline.has_lines or not kinds().trades_in(text))
+        ):
             return "a repeated title"
         unmarked = CONTINUED.sub("", text)
         if (unmarked != text or self._between_pages) and (not unmarked or self._outline.holds(unmarked)):
@@ -110,12 +117,14 @@ class Structure:
         return None
 
     def _is_summary_row(self, entry: Entry) -> bool:
-        if not kinds().is_lump(entry.unit) or (not entry.unit and entry.holds(entry.layout.quantity)):
+        is_carried = "!" in entry.row.formula(entry.layout.amount) and kinds().is_lump(entry.unit)
+        if not (self._in_summary or entry.layout.lists_bills):
+            return is_carried and not entry.has_measure
+        if row_words("summary_extra").within(entry.text):
             return False
-        if self._in_summary or entry.layout.lists_bills:
-            is_next_bill = entry.is_bare and not entry.layout.is_amount_only and _division(entry.text)
-            return not is_next_bill and not row_words("summary_extra").within(entry.text)
-        return not entry.has_measure and "!" in entry.row.formula(entry.layout.amount)
+        if entry.has_measure:
+            return is_carried or (kinds().is_lump(entry.unit) and bool(division(entry.text)))
+        return not (entry.is_bare and not entry.layout.is_amount_only and division(entry.text))
 
     def _take(self, entry: Entry, later: list[Entry]) -> None:
         if is_part(entry.text) and not (entry.is_bare and not self._parent):
@@ -141,12 +150,13 @@ class Structure:
             self._add_heading(entry)
 
     def _in_summary_as_sum(self, entry: Entry) -> bool:
-        return (self._in_summary or entry.layout.lists_bills) and row_words("summary_extra").within(
-            entry.text
-        )
+        if not (self._in_summary or entry.layout.lists_bills):
+            return False
+        is_lump = entry.unit and kinds().is_lump(entry.unit)
+        return bool(is_lump) or row_words("summary_extra").within(entry.text)
 
     def _may_be_item(self, entry: Entry, later: list[Entry]) -> bool:
-        if entry.is_emphasised or entry.text.endswith(":") or _division(entry.text):
+        if entry.is_emphasised or entry.text.endswith(":") or division(entry.text):
             return False
         if not entry.item:
             return _names_sum(entry) or (entry.layout.is_amount_only and not entry.text.isupper())
@@ -167,10 +177,10 @@ class Structure:
     def _add_heading(self, entry: Entry) -> None:
         self._parent = None
         text = CONTINUED.sub("", entry.text) or entry.text
-        title = text if _division(text) else f"{entry.item} {text}"
-        division = _division(title) if len(title) < 120 else None
-        if division and self._section_word in ("", division[0]):
-            if division != _division(self.section):
+        title = text if division(text) else f"{entry.item} {text}"
+        named = division(title) if len(title) < 120 else None
+        if named and self._section_word in ("", named[0]):
+            if named != division(self.section):
                 self._begin_section(title)
             return
         if self._is_title_of_section(entry):
@@ -178,20 +188,18 @@ class Structure:
             return
         leading = LEADING_NUMBER.match(text)
         number = entry.number or (item_number(leading[1]) if leading else ItemNumber())
-        self._outline.add(Heading(text, number, entry.look, is_division=bool(division)))
+        self._outline.add(Heading(text, number, entry.look, is_division=bool(named)))
         if entry.item and not number.is_marker:
             self._last_item = entry.item
 
     def _is_title_of_section(self, entry: Entry) -> bool:
-        """ "BILL NO. 2" often has its name on the next row."""
-        is_new = not self.drafts or self.drafts[-1].section != self.section
-        return (
-            is_new and not entry.item and bool(_division(self.section) and DIVISION.fullmatch(self.section))
-        )
+        """A bare "BILL NO. 2" often has its name on the next row."""
+        is_new = not self._outline.has_lines
+        return is_new and not entry.item and bool(division(self.section) and DIVISION.fullmatch(self.section))
 
     def _begin_section(self, title: str) -> None:
-        division = _division(title)
-        self.section, self._section_word = title, division[0] if division else ""
+        named = division(title)
+        self.section, self._section_word = title, named[0] if named else ""
         self._outline, self._parent, self._last_item, self._in_summary = Outline(), None, "", False
 
     def _add_line(self, entry: Entry, doubt: str | None = None) -> None:
@@ -213,7 +221,7 @@ class Structure:
         self.drafts.append(replace(draft, subject=parent.text, measured_by=measured_by))
 
     def _draft(self, entry: Entry, number: ItemNumber, doubt: str | None) -> Draft:
-        self._between_pages = False
+        self._between_pages = self._is_totalled = False
         in_summary = self._in_summary_as_sum(entry)
         self._in_summary = self._in_summary and in_summary
         if entry.item and not entry.number.is_marker:
@@ -224,12 +232,6 @@ class Structure:
         return Draft(
             entry, section, headings, self._last_item if is_under else "", in_summary=in_summary, doubt=doubt
         )
-
-
-def _division(text: str) -> tuple[str, str] | None:
-    """`("bill", "2")` for "BILL NO. 2: CABLES"."""
-    found = DIVISION.match(text)
-    return (found[1].lower(), found[2]) if found and row_words("section").equals(found[1]) else None
 
 
 def _has_quantity(entry: Entry) -> bool:
@@ -246,3 +248,12 @@ def _leads_parts(entry: Entry, later: list[Entry]) -> bool:
 def _names_sum(entry: Entry) -> bool:
     is_allowed = kind_words("provisional").within(entry.text) or kind_words("allow").opens(entry.text)
     return is_allowed and bool(re.search(r"\bR ?\d|\d ?%", entry.text))
+
+
+def _is_note(entry: Entry) -> bool:
+    """An instruction to supply something is a heading or an item, however it opens."""
+    text = entry.text
+    if text.lower().startswith("note"):
+        return row_words("note").within(text)
+    is_instruction = entry.item or text.endswith(":") or row_words("instruction").within(text)
+    return row_words("note").within(text) and not is_instruction

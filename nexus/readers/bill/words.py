@@ -19,4 +19,4 @@ def kind_words(name: str) -> Phrases:
 
 
 def kinds() -> Kinds:
-    return Kinds(word_lists("bill", "kinds"))
+    return Kinds(word_lists("bill", "kinds"), word_lists("bill", "trades"))

@@ -14,8 +14,9 @@ FIGURE = r"\d{1,3}(?: 000|,\d{3})+(?!\d)|\d \d{3}(?= ?m\b)|\d{1,9}(?:[.,]\d+)?"
 COUNTER = r"(?:off?|no|nr|ea|each|pcs?|pieces?|units?)\b\.?"
 LEADING = re.compile(rf"(?:(?:x|qty)[ :.]*)?({SPELT}|{FIGURE}|an?(?= ))(?![\d/])", re.IGNORECASE)
 TIMES = re.compile(r" ?[x*](?![a-z]) ?", re.IGNORECASE)
+ANNOUNCED = r"(?<!\d) x|(?<=IP\d\d) x|\((?:x|qty:?)|[ ,(]+(?:qty|quantity)[ :.=]*| [-–=]|:"
 TRAILING = (
-    rf"(?:(?<!\d) x|\((?:x|qty:?)|[ ,(]+(?:qty|quantity)[ :.=]*| [-–=]|:) ?({FIGURE}) ?(?:{COUNTER}|([a-z]+))?\)?",
+    rf"(?:{ANNOUNCED}) ?({FIGURE}) ?(?:{COUNTER}|([a-z]+))?\)?",
     rf"[ ,(-]+({FIGURE}) ?(?:{COUNTER}|x)()\)?",
     rf"(?:, ?| ?\()({FIGURE}) ?([a-z]*)\)?",
     rf" ({FIGURE}) ?(m|metres|meters)",
@@ -36,13 +37,12 @@ def words(name: str) -> Phrases:
 def measure(text: str) -> Measured:
     """The quantity is None unless it is clear."""
     leading, trailing = _leading(text), _trailing(text)
-    if leading and trailing:
-        if trailing.unit == EACH and leading.unit == "m":
-            return _packed(trailing) if not _is_linear(text) or IN_PACKS.match(text) else Measured(text)
-        if trailing.unit == EACH or _is_linear(text):
-            return Measured(text)
+    if leading and trailing and trailing.unit == EACH:
+        # The 1.5 m in "1.5 m batten x 4" is a size.
+        is_size = leading.unit == "m" and (not _is_linear(text) or IN_PACKS.match(text))
+        return _packed(trailing) if is_size else Measured(text)
     found = leading or trailing
-    is_spelt_out = bool(re.match(r".{1,30}?(?:m|metres?|meters?) of ", text, re.IGNORECASE))
+    is_spelt_out = bool(re.match(r".{1,40}?(?:m|metres?|meters?) of ", text, re.IGNORECASE))
     if not found or (found.unit == "m" and not is_spelt_out and not _is_linear(text)):
         return Measured(text)
     return _packed(found)
@@ -60,23 +60,30 @@ def _leading(text: str) -> Measured | None:
     if times := TIMES.match(rest):
         rest = rest[times.end() :]
         return None if _is_second_dimension(quantity, rest) else Measured(rest, quantity, EACH)
-    word = re.match(r"[ -]?([a-z²³%]*)", rest, re.IGNORECASE)
-    assert word  # The pattern matches any text.
-    after = rest[word.end() :]
-    if _is_unit(word[1], after):
-        return Measured(re.sub(r"(?i)^\.? *(?:of |x |- )?", "", after), quantity, _unit(word[1]))
+    word = re.split(r"[^a-z²³%]", rest.lstrip(" -").lower())[0]
+    after = rest.lstrip(" -")[len(word) :]
+    if _is_unit(word, after):
+        return Measured(re.sub(r"(?i)^\.? *(?:of |x |- )?", "", after), quantity, _unit(word))
     is_range = re.match(r"(?: ?[-–] ?(?=\d+ )| to \d| or \d)", rest)
-    is_size = words("size").equals(word[1]) and not found[1].lower().startswith("a")
-    if is_range or is_size or words("vague").equals(word[1]) or quantity % 1 or rest[:1].isalpha():
+    is_size = words("size").equals(word) and not found[1].lower().startswith("a")
+    if is_range or is_size or words("vague").equals(word) or quantity % 1 or rest[:1].isalpha():
         return None
-    return Measured(re.sub(rf"(?i)^[ :-]*(?:{COUNTER}(?! ?\d\b))? *(?:of )?", "", rest), quantity, EACH)
+    return Measured(
+        re.sub(rf"(?i)^[ :-]*(?:(?!no\.? ?\d gland){COUNTER})? *(?:of )?", "", rest), quantity, EACH
+    )
 
 
 def _trailing(text: str) -> Measured | None:
     for form in TRAILING:
         found = re.search(form + "$", text, re.IGNORECASE)
-        if found and (not found[2] or words("unit").equals(found[2])) and (quantity := _number(found[1])) is not None:
-            return Measured(text[: found.start()].rstrip(" ,-"), quantity, _unit(found[2]) if found[2] else EACH)
+        if (
+            found
+            and (not found[2] or words("unit").equals(found[2]))
+            and (quantity := _number(found[1])) is not None
+        ):
+            return Measured(
+                text[: found.start()].rstrip(" ,-"), quantity, _unit(found[2]) if found[2] else EACH
+            )
     return None
 
 
@@ -99,11 +106,13 @@ def _number(text: str) -> Decimal | None:
 
 
 def _is_unit(word: str, after: str) -> bool:
-    """ "2 boxes of saddles" are counted in boxes, but "2 boxes" and "2 day-night switches" are the goods."""
+    """Boxes are the unit in "2 boxes of saddles", and the goods in "2 boxes"."""
     if not words("unit").equals(word) or after.startswith("-"):
         return False
     is_also_goods = word.lower().startswith(("box", "day", "meter"))
-    return not is_also_goods or after.lower().startswith(" of ") or _is_linear(after) or word.lower() == "days"
+    return (
+        not is_also_goods or after.lower().startswith(" of ") or _is_linear(after) or word.lower() == "days"
+    )
 
 
 def _unit(word: str) -> str:
@@ -112,12 +121,16 @@ def _unit(word: str) -> str:
 
 def _is_second_dimension(first: Decimal, rest: str) -> bool:
     """As in "600 x 600 panel", and unlike "10 x 20 mm couplings" or "6 x 600 x 600 panels"."""
-    second = re.match(r"\d+(?:[.,]\d+)? ?([a-z²]*)", rest, re.IGNORECASE)
+    second = re.match(r"\d+(?:[.,]\d+)?[ -]?([a-z²]*)", rest, re.IGNORECASE)
     if not second or TIMES.match(rest, second.start(1)):
         return False
     if second[1].lower().startswith("mm"):
         return first >= 16 and words("rectangular").within(rest)
-    return bool(first % 1) or not (words("size").equals(second[1]) or words("unit").equals(second[1])) or second[1].lower().startswith("box")
+    return (
+        bool(first % 1)
+        or not (words("size").equals(second[1]) or words("unit").equals(second[1]))
+        or second[1].lower().startswith("box")
+    )
 
 
 def _is_linear(text: str) -> bool:

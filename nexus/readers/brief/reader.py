@@ -11,8 +11,13 @@ from nexus.readers.brief.quantities import Measured, measure, opens_with_quantit
 
 SOURCE = "brief"
 BULLET = re.compile(r"^(?:[-*•·–>]+|\(?(?:\d{1,2}|[a-z])\)|\d{1,2}\.(?= )) *")
-SENTENCE_END = re.compile(r"[;!?]|(?<!\bno)(?<!approx)(?<!\bqty)(?<!incl)(?<!\bdia)(?<!\bsq)\.(?: |$)", re.IGNORECASE)
-JOIN = re.compile(r"((?:(?<!\d),|,(?!\d)) ?(?:and |plus )?|(?<!hundred) (?:and|&|\+|plus|as well as) )(?![^(]*\))", re.IGNORECASE)
+SENTENCE_END = re.compile(
+    r"[;!?]|(?<!\bno)(?<!approx)(?<!\bqty)(?<!incl)(?<!\bdia)(?<!\bsq)\.(?: |$)", re.IGNORECASE
+)
+JOIN = re.compile(
+    r"((?:(?<!\d),|,(?!\d)) ?(?:and |plus )?|(?<!hundred) (?:and|&|\+|plus|as well as) )(?![^(]*\))",
+    re.IGNORECASE,
+)
 NO_QUANTITY = "No clear quantity is given."
 LONGEST_LEAD_IN_WORDS = 14
 
@@ -30,12 +35,16 @@ def read_brief(text: str) -> Bill:
         if part.endswith(":") and found.quantity is None:
             headings = (heading,) if (heading := f"{verb} {asked}".strip(" :")) and not _is_talk(part) else ()
             skipped.append(Skipped(place=place, text=part, reason="an introduction"))
-        elif not re.search(r"[^\W\d]", asked) or ((is_signed_off or _is_talk(part)) and not _names_goods(found)):
+        elif not re.search(r"[^\W\d]", asked) or (
+            (is_signed_off or _is_talk(part)) and not _names_goods(found)
+        ):
             skipped.append(Skipped(place=place, text=part, reason="a greeting or request that names nothing"))
         else:
             lines.append(_line(str(len(lines) + 1), verb, found, headings, place))
     if not lines:
-        raise BadInput('The brief names no items. Write it like "12 double sockets, 40 m of 16 mm 4-core armoured".')
+        raise BadInput(
+            'The brief names no items. Write it like "12 double sockets, 40 m of 16 mm 4-core armoured".'
+        )
     return Bill(source=SOURCE, lines=tuple(lines), skipped=tuple(skipped))
 
 
@@ -44,7 +53,12 @@ def _parts(text: str) -> Iterator[tuple[Place, str]]:
         typed = BULLET.sub("", " ".join(row.replace("\t", " - ").split()))
         for sentence in SENTENCE_END.split(typed):
             introduction, colon, rest = sentence.strip().partition(": ")
-            if colon and measure(introduction).quantity is None and not words("goods").within(introduction) and measure(_items(rest)[0]).description:
+            if (
+                colon
+                and measure(introduction).quantity is None
+                and not words("goods").within(introduction)
+                and measure(_items(rest)[0]).description
+            ):
                 yield Place(row=number), f"{introduction}:"
                 sentence = rest
             yield from ((Place(row=number), item) for item in _items(sentence.strip()) if item)
@@ -66,24 +80,38 @@ def _is_new_item(piece: str, current: str, join: str) -> bool:
     verb, asked = _without_lead_in(piece)
     if re.search(r"(?i)\bsupply$", current) and verb:
         return False
-    if words("farewell").within(piece) or _is_talk(current) or not asked:
+    if words("farewell").within(piece) or _is_talk(current) or not asked or not current.strip():
         return True
     found = measure(asked)
-    if opens_with_quantity(asked) and not re.search("[a-zA-Z]", asked.lstrip("x0123456789., ").removesuffix("m")):
+    if opens_with_quantity(asked) and not re.search(
+        "[a-zA-Z]", asked.lstrip("x0123456789., ").removesuffix("m")
+    ):
         return False
     if found.quantity is not None:
         return bool(found.description)
-    if words("detail").opens(piece) and not (words("goods").within(piece) and "," not in join):
+    is_accompanied = "," not in join and re.search(r"(?i) (?:with|c/w|including) ", current)
+    is_paired = words("pair").within(f"{current.split()[-1]} and {piece}")
+    if is_accompanied or is_paired or (words("detail").opens(piece) and not words("goods").within(piece)):
+        return False
+    if words("preposition").opens(piece):
         return False
     is_plural = re.search(r"[a-z]{3}[^su]s$", asked) and not words("size").within(asked)
-    return words("goods").within(asked) or bool(is_plural) or ("," not in join and not asked[0].isdigit())
+    is_sized_goods = re.fullmatch(r"(?i)[\d.,]+ ?m (?:pole|rod|spike)", asked)
+    return (
+        words("goods").within(asked)
+        or bool(is_sized_goods)
+        or bool(is_plural)
+        or ("," not in join and not asked[0].isdigit())
+    )
 
 
 def _without_lead_in(text: str) -> tuple[str, str]:
     """The verb, if any, and what it acts on: "please supply and fit 12 sockets"."""
     tokens = text.split()
     if words("greeting").within(text):
-        tokens = tokens[next((index for index, token in enumerate(tokens) if words("request").equals(token)), 0) :]
+        tokens = tokens[
+            next((index for index, token in enumerate(tokens) if words("request").equals(token)), 0) :
+        ]
     lengths = range(min(len(tokens), LONGEST_LEAD_IN_WORDS), 0, -1)
     for length in lengths:
         lead_in = " ".join(tokens[:length])

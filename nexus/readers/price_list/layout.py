@@ -10,7 +10,7 @@ from nexus.readers.price_list.units import Wording, parse_unit
 from nexus.readers.tables.amounts import currency_of
 from nexus.readers.tables.header import Header, Label
 
-PRICES = frozenset({"price", "list", "retail", "net", "with_vat", "without_vat"})
+PRICES = frozenset({"price", "list", "trade", "retail", "net", "with_vat", "without_vat"})
 NOT_PRICES = frozenset({"other", "per", "date", "expiry", "code", "group", "description", "currency"})
 
 
@@ -37,6 +37,7 @@ class Layout:
     per: int | None
     pack: int | None
     pack_measure: str
+    minimum: int | None
     currency: int | None
     date: int | None
     expiry: int | None
@@ -54,6 +55,8 @@ def layout_of(header: Header, where: str) -> Layout | None:
         return next((columns[0] for columns in choices if columns), None)
 
     priced = {column: label for column, label in header.labels.items() if _is_price(label)}
+    # Alone, "Price / unit" is the price. Beside another price, it says what that one buys.
+    priced = priced or {column: header.labels[column] for column in header.having("price", "per")}
     codes = having("code", without=("group", "discount", "unit", "currency", "description", "price"))
     codes.sort(key=lambda column: "brand" in header.labels[column].tags)
     names = having("name")
@@ -66,7 +69,7 @@ def layout_of(header: Header, where: str) -> Layout | None:
         return None
     details = having("detail", without=("pack", "unit", "code", "group", "description", "price", "discount"))
     units = having("unit", without=("per", "pack"))
-    pack = first(having("pack", without=("per",)))
+    pack = first(having("pack", without=("per", "minimum")))
     return Layout(
         code=code,
         description=(*having("brand", without=("code",)), *descriptions, *details),
@@ -81,6 +84,7 @@ def layout_of(header: Header, where: str) -> Layout | None:
         unit=first(units),
         per=first(having("per")),
         pack=pack,
+        minimum=first(having("minimum")),
         pack_measure="m"
         if pack is not None and re.search(r"(?i)\b(m|metres)\b", header.labels[pack].text)
         else "",
@@ -96,11 +100,12 @@ def stated_pct(text: str) -> Decimal | None:
 
 
 def _is_price(label: Label) -> bool:
-    if "discount" in label.tags and label.tags.isdisjoint({"net", "price"}):
+    if "discount" in label.tags and ("%" in label.text or label.tags.isdisjoint({"net", "price"})):
         return False
-    if label.tags & PRICES:
-        return label.tags.isdisjoint(NOT_PRICES - {"date"} if re.search(r"\d", label.text) else NOT_PRICES)
-    return False
+    is_dated = "date" not in label.text.lower() and "price" in label.tags and re.search(r"\d", label.text)
+    return bool(label.tags & PRICES) and label.tags.isdisjoint(
+        NOT_PRICES - {"date"} if is_dated else NOT_PRICES
+    )
 
 
 def _ranked(labels: dict[int, Label], where: str) -> tuple[PriceColumn, ...]:
@@ -116,7 +121,8 @@ def _ranked(labels: dict[int, Label], where: str) -> tuple[PriceColumn, ...]:
             "list" not in tags,
         )
 
-    prices = sorted((_price_column(column, label) for column, label in labels.items()), key=rank)
+    has_list = any("list" in label.tags and "trade" not in label.tags for label in labels.values())
+    prices = sorted((_price_column(column, label, has_list) for column, label in labels.items()), key=rank)
     if len(prices) > 1 and rank(prices[0]) == rank(prices[1]) and prices[0].per == prices[1].per:
         raise BadInput(
             f"{where}: '{prices[0].label}' and '{prices[1].label}' could each be the price. "
@@ -126,10 +132,11 @@ def _ranked(labels: dict[int, Label], where: str) -> tuple[PriceColumn, ...]:
     return tuple(price for price in prices if "retail" in best or "retail" not in labels[price.column].tags)
 
 
-def _price_column(column: int, label: Label) -> PriceColumn:
+def _price_column(column: int, label: Label, has_list: bool) -> PriceColumn:
     tags = label.tags
     has_vat = False if "without_vat" in tags else True if "with_vat" in tags else None
-    is_net = ("net" in tags or "discount" in tags) and "net of vat" not in label.text.lower()
+    is_reduced = "net" in tags or "discount" in tags or (has_list and "trade" in tags)
+    is_net = is_reduced and "net of vat" not in label.text.lower()
     found = re.search(
         r"(?i)(?:\bper\b|/) ?(\d* ?[a-z]*)|\b(coil|drum|roll|length|pack|box|metre) price", label.text
     )

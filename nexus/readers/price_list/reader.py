@@ -34,7 +34,7 @@ class Table:
 
 
 def read_price_list(path: Path, *, vat: VatTable | None = None, today: date | None = None) -> PriceList:
-    """`vat` and `today` are needed only for a list whose prices include VAT at a rate that it does not state."""
+    """`vat` and `today` are needed only where prices include VAT at a rate that the list does not state."""
     reader = _Reader(path.name, vat, today)
     items = _distinct(list(reader.items(read_sheets(read_bytes(path), path.name))), reader.faults)
     if not items:
@@ -83,6 +83,9 @@ class _Reader:
             table = tables[-1] if tables else None
             if not (table and _is_priced(row, table.layout)):
                 header = self._finder.at(sheet.rows, index)
+                if header and table and not all(label.tags for label in header.labels.values()):
+                    # Within a table, "Name plate | Price on request" must not pass for a new header.
+                    header = header if header.having("code") else None
                 layout = header and layout_of(header, f"{self._source}, row {row.number}")
                 if header and layout:
                     start = index + header.height

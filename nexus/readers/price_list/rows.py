@@ -51,7 +51,8 @@ class RowReader:
             (price for price in layout.prices if _has_figure(row.value(price.column))), layout.prices[0]
         )
         priced_on = self._date(row.value(layout.date), month_end=False) or self._terms.priced_on
-        price, discounts, fault = None, (), None
+        discounts: tuple[Decimal, ...] = ()
+        price, fault = None, None
         unit = PriceUnit(row.text(layout.unit).lower() or "each")
         figure, suffix = _split(row.value(column.column))
         try:
@@ -88,13 +89,19 @@ class RowReader:
         per_text = ("" if suffix.lower().startswith("net") else suffix) or row.text(layout.per)
         sold, packed = parse_unit(sold_text), parse_unit(row.text(layout.pack))
         priced = parse_unit(per_text) if per_text else column.per
-        if layout.pack_measure and packed.count and not packed.measure:
+        if layout.pack_measure and packed.number and not packed.measure:
             packed = packed._replace(measure=layout.pack_measure)
         if (per_text or sold_text).upper() == "M" and self._m_is_thousand(description):
             priced = Wording(Decimal(1000))
         elif not any(priced) and not any(sold):
             priced = unit_stated(heading)
-        return price_unit(priced, sold, packed, description)
+        found = price_unit(priced, sold, packed, description)
+        minimum = parse_unit(row.text(layout.minimum)).number
+        return (
+            found._replace(pack_size=minimum)
+            if minimum and found.pack_size == 1 and not found.order_unit
+            else found
+        )
 
     def _m_is_thousand(self, description: str) -> bool:
         if self._terms.m_is_thousand is not None:

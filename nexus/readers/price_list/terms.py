@@ -16,7 +16,8 @@ CLAUSE = re.compile(
     r"(?i)(?=\b(?:until|till|expir|valid to|valid through|to \d|tot \d))|(?<=\d{4}) [-–] (?=\d)"
 )
 CURRENCY = re.compile(
-    r"(?i)\b(?:prices?\b.{0,25}\bin|currency:?|price ?list \(?) ?(?:(us dollars?|dollars?)|(euros?)|([A-Z]{3}\b|US\$|[$€£]))"
+    r"(?i)\b(?:prices?\b.{0,25}\bin|currency:?|price ?list \(?) ?"
+    r"(?:(us dollars?|dollars?)|(euros?)|([A-Z]{3}\b|US\$|[$€£]))"
 )
 
 
@@ -66,7 +67,8 @@ def _currency(text: str) -> str:
 
 
 def _dates(notes: Sequence[str], month_first: bool) -> tuple[list[date], list[date]]:
-    starts, ends = [], []
+    starts: list[date] = []
+    ends: list[date] = []
     for note in notes:
         opening, *closings = CLAUSE.split(note)
         if not opening.isdigit() and (start := parse_date(opening, month_first=month_first)):

@@ -10,6 +10,9 @@ from nexus.readers.wording import word_lists
 ONE = Decimal(1)
 MULTIPLES = {"hundred": 100, "thousand": 1000}
 LONG_PACKS = ("coil", "roll", "drum", "reel", "length")
+LONGEST_LENGTH_M = 6
+SHORTEST_COIL_M = 20
+KILOGRAMS = re.compile(r"(?<![\w.,/])(\d{1,3}) ?kg\b", re.IGNORECASE)
 METRES = re.compile(
     r"(?<![\w.,/])(?:\d+x)?(\d{1,4}(?:[.,]\d\d?)?) ?(?:m|mt|mtrs?|metres?|meters?)(?![\w²/])", re.IGNORECASE
 )
@@ -28,7 +31,7 @@ class UnknownUnit(Exception):
 class Wording(NamedTuple):
     """A unit as printed, in its parts: "COIL 100M" is 100, `m` and `coil`."""
 
-    count: Decimal | None = None
+    number: Decimal | None = None
     measure: str = ""
     pack: str = ""
     other: str = ""
@@ -68,18 +71,18 @@ def price_unit(priced: Wording, sold: Wording, packed: Wording, description: str
     if not any(priced):
         priced = sold
     elif not (priced.measure or priced.pack or priced.other):
-        priced = _times(priced.count or ONE, sold)
+        priced = _times(priced.number or ONE, sold)
     if priced.pack:
         return _whole_pack(priced, (sold, packed), description)
     if priced.other and not priced.measure:
-        return PriceUnit(priced.other, priced.count or ONE)
+        return PriceUnit(priced.other, priced.number or ONE)
     if not any(priced) and (packed.pack or packed.measure):
         return price_unit(packed, Wording(), Wording(), description)
-    if priced.measure in ("", "each") and (priced.count or ONE) == ONE:
+    if priced.measure in ("", "each") and (priced.number or ONE) == ONE:
         return _single(priced, packed if any(packed) else sold, description)
     unit = priced.measure or ("m" if is_linear(description) or packed.measure == "m" else "each")
     return PriceUnit(
-        unit, priced.count or ONE, *_pack(unit, (sold, packed) if sold != priced else (packed,), description)
+        unit, priced.number or ONE, *_pack(unit, (sold, packed) if sold != priced else (packed,), description)
     )
 
 
@@ -98,42 +101,55 @@ def _times(count: Decimal, sold: Wording) -> Wording:
         return sold
     if sold.pack:
         return Wording(count, sold.measure or ("m" if sold.pack in LONG_PACKS else "each"))
-    return sold._replace(count=count)
+    return sold._replace(number=count)
 
 
 def _whole_pack(priced: Wording, others: tuple[Wording, ...], description: str) -> PriceUnit:
+    """The size of a pack comes from its own wording, else from another column, else from the description."""
     usual = "m" if priced.pack in LONG_PACKS else "each"
-    for wording in (priced, *others):
-        # A pack column's bare 1 means one coil, not one metre; and its 25 beside a length may be a bundle.
-        is_bare = not wording.measure and wording is not priced
-        if wording.count and (wording.count != ONE or wording.measure not in ("", "each")):
-            stated = _stated_size(usual, description) if is_bare else None
-            size = stated if stated and usual == "m" else wording.count
-            if is_bare and not stated and priced.pack == "length" and size > 6:
-                break
-            return PriceUnit(wording.measure or usual, size, size, priced.pack)
-    if priced.measure and priced.measure != "each":
+    # A 1 counts packs, not what is in them.
+    sized = [
+        wording
+        for wording in (priced, *others)
+        if wording.number and (wording.number != ONE or wording.measure not in ("", "each"))
+    ]
+    found = [
+        (wording.measure or usual, wording.number)
+        for wording in sized
+        if wording.measure or wording is priced
+    ]
+    if not found and priced.measure not in ("", "each"):
         raise UnknownUnit(f"the price may be per {priced.measure} or per {priced.pack}")
-    for unit in dict.fromkeys((usual, "m" if is_linear(description) else usual)):
-        if size := _stated_size(unit, description) or Decimal(0):
-            return PriceUnit(unit, size, size, priced.pack)
-    raise UnknownUnit(
-        f"the price is per {priced.pack}, and the list does not say how much a {priced.pack} holds"
-    )
+    units = ("m",) if usual == "m" else ("m", "each") if is_linear(description) else ("each", "kg")
+    found += [(unit, _stated_size(unit, description)) for unit in units]
+    found += [
+        (usual, wording.number) for wording in sized if _is_plausible(wording.number or ONE, priced.pack)
+    ]
+    for unit, size in found:
+        if size:
+            return PriceUnit(
+                "m" if unit == "each" and is_linear(description) else unit, size, size, priced.pack
+            )
+    raise UnknownUnit(f"the price is per {priced.pack}, and the list does not say what a {priced.pack} holds")
+
+
+def _is_plausible(size: Decimal, pack: str) -> bool:
+    """A bare 25 beside a length is a bundle, and a bare 5 beside a coil is a carton of them."""
+    return size <= LONGEST_LENGTH_M if pack == "length" else size >= SHORTEST_COIL_M or pack not in LONG_PACKS
 
 
 def _single(priced: Wording, packed: Wording, description: str) -> PriceUnit:
     """A price for "each", or for no unit at all."""
-    length = packed.count if packed.measure == "m" else _stated_size("m", description)
+    length = packed.number if packed.measure == "m" else _stated_size("m", description)
     pack = packed.pack or (_pack_named(description) if length else "")
     if not priced.measure and is_linear(description):
         raise UnknownUnit(
             "the list does not say whether the price is per metre or for a whole coil or length"
         )
     if length and (is_linear(description) or (pack and "extension" not in description.lower())):
-        return PriceUnit("m", length, length, pack or ("length" if length <= 6 else "coil"))
-    if packed.count and packed.measure in ("", "each"):
-        return PriceUnit("each", ONE, packed.count, packed.pack)
+        return PriceUnit("m", length, length, pack or ("length" if length <= LONGEST_LENGTH_M else "coil"))
+    if packed.number and packed.measure in ("", "each"):
+        return PriceUnit("each", ONE, packed.number, packed.pack)
     if count := _stated_size("each", description):
         raise UnknownUnit(f"the price may be for one or for the pack of {count}")
     return PriceUnit("each")
@@ -142,8 +158,8 @@ def _single(priced: Wording, packed: Wording, description: str) -> PriceUnit:
 def _pack(unit: str, wordings: tuple[Wording, ...], description: str) -> tuple[Decimal, str]:
     """The smallest order of goods that are priced by measure."""
     for wording in wordings:
-        if wording.count and wording.measure in ("", unit):
-            return wording.count, wording.pack
+        if wording.number and wording.measure in ("", unit):
+            return wording.number, wording.pack
     size = _stated_size(unit, description)
     named = size and (
         next((wording.pack for wording in wordings if wording.pack), "") or _pack_named(description)
@@ -158,6 +174,6 @@ def _pack_named(description: str) -> str:
 
 def _stated_size(unit: str, description: str) -> Decimal | None:
     """The one length or count that the description gives."""
-    figures = METRES.findall(description) if unit == "m" else map("".join, COUNT.findall(description))
+    figures = map("".join, {"m": METRES, "kg": KILOGRAMS}.get(unit, COUNT).findall(description))
     sizes = {Decimal(figure.replace(",", ".")) for figure in figures}
     return sizes.pop() or None if len(sizes) == 1 else None

@@ -13,7 +13,8 @@ FIGURE = r"\d{1,3}(?:[ ,.]\d{3})+(?:[.,]\d+)?(?!\d)|\d+(?:[.,]\d+)?"
 """A number within a sentence."""
 AMOUNT = re.compile(
     rf"'?(?P<open>\()?(?P<sign>[-+−–])? ?(?P<before>{CURRENCY})? ?(?P<inner>[-−–(])? ?"
-    rf"(?P<digits>[.,]?\d[\d ,.'’]{{0,24}}?)(?P<power>E[-+]\d\d?)? ?(?P<after>{CURRENCY})?\)? ?(?P<side>-|Dr|Cr)?",
+    rf"(?P<digits>[.,]?\d[\d ,.'’]{{0,24}}?)(?P<power>E[-+]\d\d?)? ?"
+    rf"(?P<after>{CURRENCY})?\)? ?(?P<side>-|Dr|Cr)?",
     re.IGNORECASE,
 )
 PLAIN = re.compile(r"\d{1,15}(?:\.\d\d?)?")

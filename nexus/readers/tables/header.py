@@ -9,6 +9,7 @@ from nexus.readers.tables.grid import Row, as_text
 
 LONGEST_LABEL = 60
 SHORTEST_MISSPELLING = 5
+SPANNED = frozenset({"supply", "install", "rate", "amount", "net", "list", "with_vat", "without_vat"})
 
 
 class Label(NamedTuple):
@@ -70,10 +71,10 @@ class HeaderFinder:
             or any(len(label.text.split()) > 3 for label in lower.values())
         ):
             return False
-        return not any(
-            "description" in label.tags and column in lower and "description" not in lower[column].tags
-            for column, label in upper.items()
-        )
+        above, below = _description_column(upper), _description_column(lower)
+        if below is not None:
+            return above == below or min(upper) >= below
+        return above is None or (above not in lower and max(lower) > above)
 
     def _stacked(self, upper: dict[int, Label], lower: dict[int, Label]) -> Iterator[tuple[int, Label]]:
         spanning = ""
@@ -96,9 +97,6 @@ class HeaderFinder:
         return nearest[0] if nearest and nearest[0][0] == word[0] else word
 
 
-SPANNED = frozenset({"supply", "install", "rate", "amount", "net", "list", "with_vat", "without_vat"})
-
-
 def _is_figure(text: str) -> bool:
     return text[-1].isdigit() and not text.strip("R0123456789 .,-")
 
@@ -106,3 +104,7 @@ def _is_figure(text: str) -> bool:
 def _mostly_known(labels: Mapping[int, Label]) -> bool:
     known = sum(bool(label.tags) for label in labels.values())
     return known * 2 >= len(labels) or known >= 4
+
+
+def _description_column(labels: Mapping[int, Label]) -> int | None:
+    return next((column for column, label in labels.items() if "description" in label.tags), None)

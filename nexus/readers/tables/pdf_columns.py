@@ -1,7 +1,7 @@
 """Cuts a PDF's lines of words into columns, by its ruling or by the white space between them."""
 
 from bisect import bisect
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import pairwise
 
 from nexus.readers.tables.pdf_text import Page, Word
@@ -34,19 +34,21 @@ def spans(labels: Sequence[Word]) -> list[tuple[float, float]]:
     return found
 
 
-def boundaries(labels: Sequence[Word], body: Sequence[Sequence[Word]], page: Page) -> list[float]:
-    """Where each column ends and the next begins."""
+def boundaries(
+    labels: Sequence[Word], body: Sequence[Sequence[Word]], page: Page, figures: Container[int | None]
+) -> list[float]:
+    """Where each column ends. Text tends to the left of its label, and `figures` to the right."""
     ruling = _ruling(page, max(label.baseline for label in labels))
     cells = [cell for line in body if len(line) > 1 for cell in line]
     cuts = []
-    for (_, start), (end, _) in pairwise(spans(labels)):
-        ruled = [x for x in ruling if start - 1 <= x <= end + 1]
-        cuts.append(min(ruled) if ruled else _gutter(start, end, cells))
+    for column, ((_, start), (end, _)) in enumerate(pairwise(spans(labels))):
+        clear = [x for x in ruling if start - 1 <= x <= end + 1] or _gutters(start, end, cells)
+        cuts.append(max(clear) if column in figures else min(clear))
     return cuts
 
 
 def in_columns(line: Sequence[Word], cuts: Sequence[float]) -> dict[int, Word]:
-    """A run that spills over several columns, as a long heading does, belongs to the one that it starts in."""
+    """A run that spills over several columns, as a long heading does, belongs to the first."""
     cells: dict[int, Word] = {}
     for run in line:
         column = bisect(cuts, min(run.left + run.size_pt, (run.left + run.right) / 2))
@@ -59,10 +61,11 @@ def _ruling(page: Page, baseline: float) -> list[float]:
     return [rule.at for rule in page.down if rule.start <= baseline - 2 <= rule.end]
 
 
-def _gutter(start: float, end: float, cells: Sequence[Word]) -> float:
-    """The point between two labels that the fewest cells cross, and the leftmost of those."""
+def _gutters(start: float, end: float, cells: Sequence[Word]) -> list[float]:
+    """The points between two labels that the fewest cells cross."""
     near = [cell for cell in cells if cell.right > start and cell.left < end]
-    edges = sorted({start, end, *(edge for cell in near for edge in (cell.left, cell.right) if start < edge < end)})
-    stretches = [((left + right) / 2, right - left) for left, right in pairwise(edges)] or [(start, 0)]
-    crossings = {x: sum(cell.left < x < cell.right for cell in near) for x, _ in stretches}
-    return min(stretches, key=lambda stretch: (crossings[stretch[0]], stretch[0]))[0]
+    edges = sorted({start, end, *(x for cell in near for x in (cell.left, cell.right) if start < x < end)})
+    points = [x for left, right in pairwise(edges) for x in (left + 0.1, (left + right) / 2, right - 0.1)]
+    crossings = {x: sum(cell.left < x < cell.right for cell in near) for x in points or [start]}
+    fewest = min(crossings.values())
+    return [x for x, count in crossings.items() if count == fewest]

@@ -14,6 +14,7 @@ from nexus.errors import BadInput
 from nexus.readers import limits
 
 SHORTEST_RULE_PT = 6
+LOGO_SHARE = 0.15
 ITALIC_FLAG = 1 << 6
 
 
@@ -44,6 +45,7 @@ class Page:
     across: list[Rule]
     down: list[Rule]
     has_pictures: bool
+    """Whether pictures cover more of it than a logo would."""
 
 
 def read_pages(content: bytes, source: str) -> list[Page]:
@@ -73,10 +75,11 @@ class _Frame:
 def _page(page: pdfium.PdfPage, number: int) -> Page:
     text = page.get_textpage()
     frame = _Frame(text)
-    across, down, has_pictures = [], [], False
+    across, down, pictured = [], [], 0.0
     for shape in page.get_objects(filter=(raw.FPDF_PAGEOBJ_PATH, raw.FPDF_PAGEOBJ_IMAGE)):
         if shape.type == raw.FPDF_PAGEOBJ_IMAGE:
-            has_pictures = True
+            left, bottom, right, top = shape.get_bounds()
+            pictured += (right - left) * (top - bottom)
             continue
         for (x1, y1), (x2, y2) in _strokes(shape, frame):
             if abs(y1 - y2) < 1 and abs(x1 - x2) > SHORTEST_RULE_PT:
@@ -84,11 +87,14 @@ def _page(page: pdfium.PdfPage, number: int) -> Page:
             elif abs(x1 - x2) < 1 and abs(y1 - y2) > SHORTEST_RULE_PT:
                 down.append(Rule(x1, min(y1, y2), max(y1, y2)))
     lines = _lines(list(_words(text, frame)))
+    has_pictures = pictured > LOGO_SHARE * page.get_width() * page.get_height()
     page.close()
     return Page(number, lines, sorted(across), down, has_pictures)
 
 
-def _strokes(shape: pdfium.PdfObject, frame: _Frame) -> Iterator[tuple[tuple[float, float], tuple[float, float]]]:
+def _strokes(
+    shape: pdfium.PdfObject, frame: _Frame
+) -> Iterator[tuple[tuple[float, float], tuple[float, float]]]:
     matrix = shape.get_matrix()
     x, y = ctypes.c_float(), ctypes.c_float()
     points = []
