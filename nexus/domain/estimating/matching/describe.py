@@ -19,11 +19,9 @@ def describe(item: Item, vocabulary: Vocabulary) -> Spec:
     layers = [passage, _group(item.group, lexicon)]
     family = family_of_product(layers, lexicon, True if item.unit == "m" else None)
     reading = read(passage, lexicon.rules[family], lexicon)
-    if (
-        family
-        and not passage.heads
-        and not any(reading.gives(names) for names in lexicon.rules[family].needs)
-    ):
+    rules = lexicon.rules[family]
+    named = any(rules.kin.intersection(head.named + head.shared) for head in passage.heads)
+    if family and not named and not any(map(reading.gives, rules.needs)):
         family, reading = None, read(passage, lexicon.rules[None], lexicon)  # a stray in the group
     return _spec(family, _group_demands(item.group, family, lexicon) | reading.demands, reading)
 

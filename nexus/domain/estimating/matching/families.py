@@ -16,9 +16,15 @@ def families_of(
     `after` holds the families of a line that it refers to.
     """
     for sold in dict.fromkeys((by_length, None)):
-        for depth in range(len(layers)):
-            if found := _named(layers[depth], layers, lexicon, sold, after):
-                return tuple(dict.fromkeys(variant_of(name, layers, lexicon) for name in found))
+        found: list[str] = []
+        for passage in layers:
+            names, settled = _named(passage, layers, lexicon, sold, after)
+            found += names
+            # A guess from the line's own words stands beside its headings' family. Each must explain them all.
+            if settled or (names and passage is not layers[0]):
+                break
+        if found:
+            return tuple(dict.fromkeys(variant_of(name, layers, lexicon) for name in found))
     return ()
 
 
@@ -48,32 +54,33 @@ def _named(
     lexicon: Lexicon,
     by_length: bool | None,
     after: Collection[str],
-) -> list[str]:
+) -> tuple[list[str], bool]:
+    """The families that its nouns may name, and whether that is more than a guess."""
+
     def sold_so(names: Iterable[str]) -> list[str]:
         return [name for name in names if by_length in (None, lexicon.rules[name].family.by_length)]
 
     named = sold_so(name for head in passage.heads if not head.shared for name in head.named)
     usual = sold_so(name for head in passage.heads if head.shared for name in head.named)
     shared = list(dict.fromkeys(usual + sold_so(name for head in passage.heads for name in head.shared)))
-    if passage.lists_things:
-        return named + (_cued(shared, layers, lexicon, after) or shared)
-    if named:
-        beside = [name for name in shared if name in passage.cues]
-        return [
-            _best_explaining(list(dict.fromkeys(named + beside + usual)), named + beside, passage, lexicon)
-        ]
-    accessories = [name for name in shared if set(lexicon.rules[name].family.hosts) & set(usual)]
     cued = _cued(shared, layers, lexicon, after)
-    if cued and not (accessories and set(cued) <= set(usual)):
-        return cued
     ordinary = [name for name in shared if not lexicon.rules[name].family.special]
-    return list(dict.fromkeys(_foremost(accessories, lexicon) or _foremost(usual, lexicon) + ordinary))
+    if passage.lists_things:
+        return named + (cued or ordinary), bool(named or cued)
+    if named:
+        likely = named + [name for name in shared if name in passage.cues]
+        return [_best_explaining(likely + usual, likely, passage, lexicon)], True
+    accessories = [name for name in shared if set(lexicon.rules[name].family.hosts) & set(usual)]
+    if cued and not (accessories and set(cued) <= set(usual)):
+        return cued, True
+    return _foremost(accessories, lexicon) or _foremost(usual, lexicon) + ordinary, False
 
 
 def _best_explaining(rivals: list[str], likely: list[str], passage: Passage, lexicon: Lexicon) -> str:
     """The foremost, unless another accounts for more of the words: a "high bay sensor" is no luminaire."""
     first = _foremost(likely, lexicon)[0]
-    others = [name for name in rivals if name != first and name not in lexicon.rules[first].family.hosts]
+    barred = (first, *lexicon.rules[first].family.hosts)
+    others = [name for name in dict.fromkeys(rivals) if name not in barred]
     if not others:
         return first
 

@@ -124,7 +124,9 @@ class Lexicon:
         self._signals: dict[Node, Signal] = {}
         self._add_phrases()
         self.decisive = frozenset(
-            token for phrase in vocabulary.grammar.decisive for token in self.tokeniser.phrase(phrase)
+            token
+            for phrase in (*vocabulary.grammar.decisive, *vocabulary.grammar.parts)
+            for token in self.tokeniser.phrase(phrase)
         )
 
     def _unit(self, word: str) -> str:
@@ -144,7 +146,7 @@ class Lexicon:
         return self._signals[node]
 
     def _nouns_within(self, node: Node) -> list[Noun]:
-        """A "flat bend" still names the families that it describes. A "double pole" names no lighting pole."""
+        """A "flat bend" names the families that it describes. A "double pole" names no lighting pole."""
         starts = range(len(node.tokens))
         inner = (found for start in starts for _, found, _ in self.trie.find(node.tokens, start, {}))
         return [
@@ -162,7 +164,7 @@ class Lexicon:
     def _add_phrases(self) -> None:
         vocabulary = self.vocabulary
         for name, phrases in vocabulary.grammar:
-            self._add(phrases if name != "measures" else (), name)
+            self._add(() if name in ("measures", "parts") else phrases, name)
         for phrase, text in vocabulary.phrases.items():
             self._add([phrase], Setting(f"attribute {settings_of(text)[0][0]}", settings_of(text)))
         for name, attribute in self.attributes.items():

@@ -52,6 +52,8 @@ class Reading:
     words: list[Word]
     first_known: int
     """Where the first phrase that names or describes the thing begins."""
+    named_aside: bool
+    """The family is named only as what the thing is for: "door for 24 way board"."""
     about_others: set[Clause]
     """The clauses that name something else."""
     passed: frozenset[str]
@@ -72,11 +74,15 @@ class _Reader:
     of_host: set[Clause] = field(default_factory=set)
     of_others: set[Clause] = field(default_factory=set)
     passed: set[str] = field(default_factory=set)
+    named_in: set[Role] = field(default_factory=set)
     named_until: int = 0
 
     def step(self, at: int) -> int:
         """Take the longest phrase at `at` that means something to the family, and return its end."""
         passage = self.passage
+        if 0 < at == self.named_until and self._is_only_a_part(at):
+            self._leave(at, at + 1, decisive=True)
+            return at + 1
         for end, node, numbers in passage.hits[at]:
             signal, settings = self.lexicon.signal(node), self.rules.settings(node)
             if settings and self._set(settings, numbers, at, end):
@@ -84,6 +90,8 @@ class _Reader:
             if not self.rules.kin.isdisjoint(signal.points_to):
                 # The family's own name may hold attributes too: "prepaid meter".
                 self.known.append(at)
+                if self.rules.name in signal.nouns:
+                    self.named_in.add(passage.clauses[at].role)
                 self.named_until = max(self.named_until, end)
             if at < self.named_until:
                 continue
@@ -97,6 +105,14 @@ class _Reader:
         if at >= self.named_until and not self._is_manner_of_fixing(at):
             self._leave(at, at + 1)
         return at + 1
+
+    def _is_only_a_part(self, at: int) -> bool:
+        """A "floodlight bracket" is no floodlight, though a floodlight has one."""
+        if self.passage.tokens[at] not in self.lexicon.vocabulary.grammar.parts:
+            return False
+        return not any(
+            self.rules.name in self.lexicon.signal(node).nouns for _, node, _ in self.passage.hits[at]
+        )
 
     def _is_manner_of_fixing(self, at: int) -> bool:
         """A verb that leads to a place, such as "plugged to wall", says nothing of the goods."""
@@ -196,9 +212,14 @@ def read(passage: Passage, rules: Rules, lexicon: Lexicon, *, heading: bool = Fa
         at = reader.step(at)
     if not heading:
         reader.take_bare_number()
-    first_known = reader.known[0] if reader.known else 0
-    about_others = reader.of_others | reader.of_host
-    return Reading(reader.demands(heading), reader.words, first_known, about_others, frozenset(reader.passed))
+    return Reading(
+        demands=reader.demands(heading),
+        words=reader.words,
+        first_known=reader.known[0] if reader.known else 0,
+        named_aside=not passage.heads and bool(reader.named_in & {Role.SUITING, Role.SITING}),
+        about_others=reader.of_others | reader.of_host,
+        passed=frozenset(reader.passed),
+    )
 
 
 def _opposite(value: str) -> str:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from rapidfuzz import process
-from rapidfuzz.distance import OSA
+from rapidfuzz.distance import OSA, LCSseq
 
 from nexus.domain.estimating.matching.phrases import Trie, is_number, spellings
 
@@ -177,12 +177,26 @@ class Tokeniser:
         return [self._corrected(word)]
 
     def _corrected(self, word: str) -> str:
+        choices = self._by_initial.get(word[0], ())
+        if len(word) >= 3 and _consonants(word) == word:
+            full = [each for each in choices if _is_shortened(word, each)]
+            return full[0] if len(full) == 1 else word
         if len(word) < 6:
             return word
-        choices = self._by_initial.get(word[0], ())
         near = process.extractOne(word, choices, scorer=OSA.distance, score_cutoff=1 + (len(word) >= 10))
         # A changed ending makes another word, or a trade name: "crimped" and "Crimpex" are no "crimper".
         return near[0] if near and (near[0][-1] == word[-1] or near[0].startswith(word)) else word
+
+
+def _consonants(word: str) -> str:
+    return word[0] + re.sub("[aeiouy]", "", word[1:])
+
+
+def _is_shortened(short: str, word: str) -> bool:
+    """The way a wholesaler shortens a word: PNL for panel, DWNLT for downlight."""
+    bones = _consonants(word)
+    kept = LCSseq.similarity(short, bones)
+    return len(word) >= 5 and short[-1] == bones[-1] and kept == len(short) >= 0.7 * len(bones)
 
 
 def _unaccented(text: str) -> str:

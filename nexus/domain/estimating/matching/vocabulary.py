@@ -4,7 +4,7 @@ import hashlib
 from functools import cached_property
 from typing import Self
 
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
 from nexus.domain.record import Record
 
@@ -20,11 +20,11 @@ class Attribute(Record):
     label: str
     numbers: Phrases = ()
     """Phrases whose number is the value. Two numbers make a range."""
-    scaled: dict[str, Phrases] = {}
+    scaled: dict[str, Phrases] = Field(default_factory=dict)
     """The same in other units, under the factor that converts them."""
     between: tuple[float, float] = (0, float("inf"))
-    values: dict[str, Phrases] = {}
-    kinds: dict[str, tuple[str, ...]] = {}
+    values: dict[str, Phrases] = Field(default_factory=dict)
+    kinds: dict[str, tuple[str, ...]] = Field(default_factory=dict)
     """Narrower values under a broad one. A product that gives only the broad one is the first of them."""
     tolerance_pct: float = 0
     more_may_do: bool = False
@@ -46,13 +46,13 @@ class Trait(Record):
     """Attributes that a product must confirm if the line states them."""
     tolerates: tuple[str, ...] = ()
     """Attributes that count only when both state them."""
-    assumes: dict[str, str] = {}
+    assumes: dict[str, str] = Field(default_factory=dict)
     """What silence means. Any other value must be asked for."""
-    prefers: dict[str, str] = {}
+    prefers: dict[str, str] = Field(default_factory=dict)
     """What a silent product is, and what a silent line gets when there is a choice."""
-    unstated: dict[str, str] = {}
+    unstated: dict[str, str] = Field(default_factory=dict)
     """What a silent product is. A silent line still has to choose."""
-    phrases: dict[str, str] = {}
+    phrases: dict[str, str] = Field(default_factory=dict)
     harmless: Phrases = ()
 
     def listed(self) -> tuple[str, ...]:
@@ -94,24 +94,25 @@ class Grammar(Record):
     for_last: Phrases = ()
     extra_over: Phrases = ()
     or_equal: Phrases = ()
+    parts: Phrases = ()
     measures: tuple[str, ...] = ()
     brands: Phrases = ()
     decisive: Phrases = ()
 
 
 class Vocabulary(Record):
-    synonyms: dict[str, Phrases] = {}
-    counts: dict[str, str] = {}
+    synonyms: dict[str, Phrases] = Field(default_factory=dict)
+    counts: dict[str, str] = Field(default_factory=dict)
     """Words that stand for a number only inside a phrase: "double pole"."""
-    units: dict[str, Phrases] = {}
+    units: dict[str, Phrases] = Field(default_factory=dict)
     grammar: Grammar = Grammar()
-    attributes: dict[str, Attribute] = {}
-    features: dict[str, Phrases] = {}
+    attributes: dict[str, Attribute] = Field(default_factory=dict)
+    features: dict[str, Phrases] = Field(default_factory=dict)
     """Attributes that a thing has or lacks."""
-    phrases: dict[str, str] = {}
+    phrases: dict[str, str] = Field(default_factory=dict)
     """Phrases that set several attributes, for every family that reads the first of them."""
-    traits: dict[str, Trait] = {}
-    families: dict[str, Family] = {}
+    traits: dict[str, Trait] = Field(default_factory=dict)
+    families: dict[str, Family] = Field(default_factory=dict)
 
     @cached_property
     def version(self) -> str:

@@ -50,7 +50,7 @@ def want_of_line(passage: Passage, rules: Rules, lexicon: Lexicon, label_end: in
         if word.role is Role.SUITING and rules.name:
             of_itself = passage.clauses[word.at] not in reading.about_others
             return word.decisive or (of_itself and not word.text.isalpha())
-        return word.role <= Role.SUITING
+        return word.decisive or word.role <= Role.SUITING
 
     words = [word for word in reading.words if word.at >= label_end and word.role < Role.ELSEWHERE]
     undecided = frozenset(
@@ -59,6 +59,13 @@ def want_of_line(passage: Passage, rules: Rules, lexicon: Lexicon, label_end: in
         if len(demand.values) > 1 and demand.force >= Force.IMPLIED
     )
     unread = _texts(word for word in words if decides(word))
+    if reading.named_aside:
+        opening = zip(passage.tokens, passage.clauses, strict=True)
+        unread += tuple(
+            token
+            for token, clause in opening
+            if clause is passage.clauses[0] and clause.role is Role.MAIN and token.isalpha()
+        )
     context = _texts(word for word in words if not decides(word))
     return Want(rules, reading.demands, unread, context, undecided, reading.passed)
 
