@@ -13,6 +13,7 @@ from knowledge.product_index import embedded_text
 from knowledge.vectors import Progress, VectorIndex
 from nexus.domain.estimating.catalogue import Item, PriceList
 from nexus.domain.estimating.matching import describe
+from nexus.domain.money import VatTable
 from nexus.errors import BadInput, Conflict, NotFound
 from nexus.readers.price_list import read_price_list
 from nexus.store.catalogue import Listing, add_listings, fold, load_listings, remove_items, seal_edition
@@ -29,14 +30,16 @@ def ingest_catalogue(
     *,
     supplier: str | None,
     today: date,
+    vat: VatTable | None = None,
     progress: Progress | None = None,
     record: Recorder | None = None,
 ) -> IngestReport:
     """Apply price lists, or folders of them, in one transaction. With no paths, only the index is renewed.
 
     A file that cannot be used is reported in `failed` and the rest go on. If none can be used, this raises.
+    `vat` is for lists whose prices include VAT at a rate that they do not state.
     """
-    price_lists, failed = _read(find_files(paths))
+    price_lists, failed = _read(find_files(paths), vat, today)
     index = VectorIndex(workspace, tenant, BASE)
     with index.ingesting():
         with workspace.read() as connection:
@@ -78,11 +81,11 @@ def remove_supplier(
         return _commit(workspace, tenant, index, before, after, report, None, record)
 
 
-def _read(files: Sequence[Path]) -> tuple[list[PriceList], list[Failure]]:
+def _read(files: Sequence[Path], vat: VatTable | None, today: date) -> tuple[list[PriceList], list[Failure]]:
     price_lists, failed = [], []
     for path in files:
         try:
-            price_lists.append(read_price_list(path))
+            price_lists.append(read_price_list(path, vat=vat, today=today))
         except BadInput as error:
             failed.append(Failure(source=path.name, reason=str(error)))
     return price_lists, failed
@@ -127,7 +130,7 @@ def _commit(
 
 
 def _by_key(listings: Sequence[Listing]) -> dict[tuple[str, str], Listing]:
-    return {(listing.item.supplier, fold(listing.item.code)): listing for listing in listings}
+    return {(listing.item.supplier, listing.item.code): listing for listing in listings}
 
 
 def _offer(item: Item) -> list[object]:

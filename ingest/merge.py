@@ -24,7 +24,7 @@ class Merge:
     def __init__(self, listings: Iterable[Listing], today: date) -> None:
         self.stocks: dict[str, Stock] = {}
         for listing in listings:
-            self.stocks.setdefault(listing.item.supplier, {})[fold(listing.item.code)] = listing
+            self.stocks.setdefault(listing.item.supplier, {})[listing.item.code] = listing
         self.warnings: list[str] = []
         self.suppliers: list[str] = []
         self._today = today
@@ -44,6 +44,7 @@ class Merge:
         inferred = infer_supplier(source, by_supplier[""], self.stocks) if "" in by_supplier else ""
         for stated, items in by_supplier.items():
             name = self._known_as(stated, items) if stated else inferred
+            items = _spelt_as_held(items, self.stocks.get(name, {}))
             self._check_consistent(name, items)
             self._apply(source, name, items, supplier_stated=bool(stated))
             if name not in self.suppliers:
@@ -65,7 +66,7 @@ class Merge:
 
     def _check_consistent(self, supplier: str, items: Sequence[Item]) -> None:
         for item in items:
-            other = self._seen.get((supplier, fold(item.code)), item)
+            other = self._seen.get((supplier, item.code), item)
             ordered = item.priced_on and other.priced_on and item.priced_on != other.priced_on
             if _price(other) != _price(item) and not ordered:
                 raise Contradiction(
@@ -73,11 +74,11 @@ class Merge:
                     "say which is newer. Ingest only the newer, or one at a time with the newer last. "
                     "If they are from two suppliers, name each with --supplier."
                 )
-        self._seen.update({(supplier, fold(item.code)): item for item in items})
+        self._seen.update({(supplier, item.code): item for item in items})
 
     def _apply(self, source: str, supplier: str, items: Sequence[Item], *, supplier_stated: bool) -> None:
         stock = self.stocks.setdefault(supplier, {})
-        new = {fold(item.code): item for item in items}
+        new = {item.code: item for item in items}
         outdated = {code for code, item in new.items() if code in stock and _is_older(item, stock[code])}
         if len(outdated) > len(new) / 2:
             self.warnings.append(f"{source} was passed over: the catalogue has newer prices from {supplier}.")
@@ -116,6 +117,18 @@ class Merge:
     def _priced_on(self, item: Item, old: Listing | None) -> date | None:
         unchanged = old and _price(old.item) == _price(item)
         return item.priced_on or (old.item.priced_on if old and unchanged else self._today)
+
+
+def _spelt_as_held(items: Sequence[Item], stock: Stock) -> list[Item]:
+    """A code retyped in another case is the same code, unless the list itself has both."""
+    listed = {item.code for item in items}
+    held = {fold(code): code for code in stock if code not in listed}
+    return [
+        item
+        if item.code in stock or fold(item.code) not in held
+        else item.model_copy(update={"code": held.pop(fold(item.code))})
+        for item in items
+    ]
 
 
 def _price(item: Item) -> object:

@@ -15,7 +15,7 @@ from nexus.errors import Conflict
 from nexus.store.catalogue import Listing, fold
 
 Stock = dict[str, Listing]
-"""One supplier's listings, by folded code."""
+"""One supplier's listings, by code."""
 
 _MOSTLY = 0.7
 _ALIKE_PCT = 60
@@ -90,7 +90,8 @@ def unnamed_twin(supplier: str, items: Sequence[Item], stocks: Mapping[str, Stoc
 
 
 def _compare(source: str, items: Sequence[Item], supplier: str, stock: Stock) -> _Evidence:
-    pairs = [(item, stock[code].item) for item in items if (code := fold(item.code)) in stock]
+    held = {fold(code): listing.item for code, listing in stock.items()}
+    pairs = [(item, held[code]) for item in items if (code := fold(item.code)) in held]
     wordings = [(_wording(new), _wording(old)) for new, old in pairs]
     goods = {_wording(listing.item) for listing in stock.values()}
     sources = {name for listing in stock.values() for name in (listing.listed_in, listing.item.source)}

@@ -6,6 +6,7 @@ writes go to a copy, which a rename then makes the current generation.
 """
 
 import os
+import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -23,7 +24,7 @@ _WAIT_S = 600
 
 
 class ChromaFolder:
-    """Holds a folder `<fingerprint>.<generation>` for each embedding model whose vectors are kept."""
+    """Holds a folder `<fingerprint>.<name>.<generation>` for each embedding model whose vectors are kept."""
 
     def __init__(self, home: Path, tenant: str, base: str) -> None:
         self._folder = home / "index" / tenant / base
@@ -49,9 +50,12 @@ class ChromaFolder:
     @contextmanager
     def writing(self, fingerprint: str) -> Iterator["Collection"]:
         """Readers go on meanwhile, and then see all that was written, or none of it."""
-        draft = self._folder / "draft"
+        # No path is used twice, because a process remembers for ever one that Chroma failed to open.
+        name = secrets.token_hex(4)
+        draft = self._folder / f"draft.{name}"
         with self.sole_writer():
-            shutil.rmtree(draft, ignore_errors=True)
+            for abandoned in self._folder.glob("draft.*"):
+                shutil.rmtree(abandoned)
             with self._holding(self._owner):
                 if current := self._current(fingerprint):
                     shutil.copytree(current, draft)
@@ -59,7 +63,8 @@ class ChromaFolder:
                 yield collection
             _flush(draft)
             with self._holding(self._owner):
-                draft.rename(self._folder / f"{fingerprint}.{_generation(current) + 1 if current else 1}")
+                generation = _generation(current) + 1 if current else 1
+                draft.rename(self._folder / f"{fingerprint}.{name}.{generation}")
                 if current:
                     shutil.rmtree(current)
 
@@ -93,7 +98,7 @@ class ChromaFolder:
                     configuration={"hnsw": {"space": "ip", "ef_construction": 64, "sync_threshold": 2}},
                     embedding_function=None,
                 )
-        except ChromaError as error:
+        except (ChromaError, AttributeError) as error:  # The second try at a damaged folder gives the latter.
             raise Conflict(
                 f"The {self._base} index cannot be used ({error}). "
                 f"Delete {self._folder} and run `nexus ingest {self._base}` again."

@@ -34,6 +34,10 @@ class Postings:
         index = self._ids.get(term)
         return slice(0, 0) if index is None else slice(self._starts[index], self._starts[index + 1])
 
+    def holding(self, term: str) -> NDArray[np.int64]:
+        rows: NDArray[np.int64] = self.rows[self.span(term)]
+        return rows
+
     def weigh(self, spans: Sequence[slice], factors: Scores, weights: Scores) -> Scores:
         """For each document, the sum over the spans of its weight there times the span's factor."""
         scores = np.zeros(self.size, np.float32)
@@ -53,7 +57,7 @@ class Postings:
 class Bm25:
     """BM25, as a share of what a document of average length that held every term would score."""
 
-    def __init__(self, documents: Iterable[Sequence[str]], k1: float = 1.2, b: float = 0.6) -> None:
+    def __init__(self, documents: Iterable[Sequence[str]], k1: float = 1.2, b: float = 0.4) -> None:
         self._postings = postings = Postings(documents)
         relative_length = postings.lengths[postings.rows] / max(postings.lengths.mean(), 1e-9)
         damping = k1 * (1 - b + b * relative_length)

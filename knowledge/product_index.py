@@ -1,6 +1,7 @@
 """How well a query fits each product, by its words, their spelling, model numbers and meaning."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
@@ -19,10 +20,14 @@ from knowledge.product_terms import (
 from knowledge.vectors import text_key
 from nexus.domain.estimating.catalogue import Item
 
-_WORDS, _SPELLING, _MODEL, _MEANING = 0.2, 0.3, 0.25, 0.25
+_WORDS, _SPELLING, _MODEL, _MEANING = 0.22, 0.2, 0.45, 0.13
 """Each signal's share of the score."""
 
+_PART = 0.8
+"""What a part of the query's model number is worth, beside all of it."""
+
 _SHORTEST_NUMERIC_CODE = 6
+_COMMONPLACE = re.compile(r"[\d.]{1,4}[a-z]*|[a-z]{3,}\d|[a-z]{6,}[\d.]+[a-z]*")
 
 
 def embedded_text(item: Item) -> str:
@@ -62,14 +67,15 @@ class ProductIndex:
         """By the longest, rarest one shared: a whole number outranks its stem, and that a mere `1080p`."""
         scores = np.zeros(self._models.size, np.float32)
         whole = set(model_numbers(tokens))
+        as_written = {"".join(token) for token in tokens}
         for number in whole.union(spaced_model_numbers(tokens)):
-            rows = self._models.rows[self._models.span(number)]
+            rows = self._models.holding(number)
             # Words that merely follow one another in both titles are no model number.
-            if number in whole:
-                rows = np.concatenate([rows, self._spaced_models.rows[self._spaced_models.span(number)]])
+            if len(rows) or number in whole:
+                rows = np.concatenate([rows, self._spaced_models.holding(number)])
             if len(rows):
-                strength = len(number) / (len(number) + 3) / (1 + math.log(len(rows)) / 2)
-                scores[rows] = np.maximum(scores[rows], strength)
+                strength = _distinctiveness(number) / (1 + math.log(len(rows)) / 4)
+                scores[rows] = np.maximum(scores[rows], strength * (1 if number in as_written else _PART))
         return scores
 
     def _meaning(self, cosines: Mapping[str, float]) -> Scores:
@@ -80,6 +86,12 @@ class ProductIndex:
             for row in self._rows_of_text.get(key, ()):
                 scores[row] = (cosine - floor + 1e-3) / (1 - floor + 1e-3)
         return scores
+
+
+def _distinctiveness(number: str) -> float:
+    """From 0 to 1. Chance gives two products the same size, year or `cat5` sooner than the same model."""
+    share = len(number) / (len(number) + 3)
+    return share / 3 if _COMMONPLACE.fullmatch(number) else share
 
 
 def _with_group(title: list[str], group: list[str]) -> list[str]:

@@ -4,15 +4,17 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from knowledge.keywords import Bm25, Scores, best
-from knowledge.product_terms import squash, tokenise
+from knowledge.product_terms import squash, stems, tokenise
+from knowledge.substitutions import substitutions
 from nexus.domain.estimating.catalogue import Product, Spec
 from nexus.domain.estimating.matching import Vocabulary, conflicts, describe_text
 from nexus.store.catalogue import fold
 
-_CANDIDATES = 100
+_CANDIDATES = 60
 _SPEC_SHARE = 0.4
 """How much of the score the vocabulary's reading is, for a query that it understands."""
 _CONFLICT_FACTOR = 0.5
+_SISTER_FACTOR = 0.7
 _SHORTEST_QUOTED_CODE = 5
 
 
@@ -27,19 +29,23 @@ class Ranker:
     def rank(self, query: str, scores: Scores, k: int) -> list[tuple[int, float]]:
         """Up to `k` rows with their confidence, given each product's score for its wording."""
         wanted = describe_text(query, self._vocabulary)
-        if _is_understood(wanted):
+        understood = _is_understood(wanted)
+        if understood:
             scores = (1 - _SPEC_SHARE) * scores + _SPEC_SHARE * self._specs.scores(_terms(wanted))
-            candidates = best(scores, k + _CANDIDATES)
-            barred = {
-                row for row in candidates if conflicts(wanted, self._products[row].spec, self._vocabulary)
-            }
-            candidates.sort(key=barred.__contains__)
-        else:
-            candidates, barred = best(scores, k), set()
+        pieces = stems(tokenise(query))
+        candidates = []
+        for row in best(scores, k + _CANDIDATES):
+            product = self._products[row]
+            barred = understood and bool(conflicts(wanted, product.spec, self._vocabulary))
+            replaced = substitutions(pieces, stems(tokenise(product.item.description)))
+            factor = _CONFLICT_FACTOR if barred else 1
+            candidates.append(
+                (barred, -float(scores[row]) * factor * _SISTER_FACTOR ** min(replaced, 2), row)
+            )
         ranked = dict.fromkeys(self._named_by_code(query), 1.0)
         confidence = 0.99
-        for row in candidates:
-            confidence = min(confidence, float(scores[row]) * (_CONFLICT_FACTOR if row in barred else 1))
+        for _, negated_score, row in sorted(candidates):
+            confidence = min(confidence, -negated_score)
             ranked.setdefault(row, confidence)
         return list(ranked.items())[:k]
 

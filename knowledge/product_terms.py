@@ -34,15 +34,19 @@ def squash(code: str) -> str:
     return "".join(piece for token in tokenise(code) for piece in token) or code
 
 
+def stems(tokens: Sequence[Token]) -> list[str]:
+    return [_stem(piece) for token in tokens for piece in token]
+
+
 def words(tokens: Sequence[Token]) -> list[str]:
     """Each piece, stemmed, and each number with what follows it, so that `4 core` is not just 4 and core."""
-    pieces = [piece for token in tokens for piece in token]
+    pieces = stems(tokens)
     measures = [
-        f"{_stem(number)} {_stem(unit)}"
+        f"{number} {unit}"
         for number, unit in pairwise(pieces)
         if number[0].isdigit() and not unit[0].isdigit()
     ]
-    return [*map(_stem, pieces), *measures]
+    return pieces + measures
 
 
 def trigrams(tokens: Sequence[Token]) -> list[str]:
