@@ -1,11 +1,12 @@
 """How a product stands to what a line asks for."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from nexus.domain.estimating.catalogue import Spec
 from nexus.domain.estimating.matching.lexicon import Lexicon, Rules, lexicon_of
 from nexus.domain.estimating.matching.reading import Demand, Force
+from nexus.domain.estimating.matching.spelling import is_short_for
 from nexus.domain.estimating.matching.values import NOT, OR, Agreement, agreement
 from nexus.domain.estimating.matching.vocabulary import NO, YES, Vocabulary
 from nexus.domain.estimating.matching.want import Want
@@ -72,6 +73,11 @@ def judge(want: Want, spec: Spec, lexicon: Lexicon) -> Verdict:
     return verdict
 
 
+def holds(words: Collection[str], word: str) -> bool:
+    """Whether a product's words include a line's word, perhaps shortened."""
+    return word in words or (word.isalpha() and any(is_short_for(each, word) for each in words))
+
+
 def shown(name: str, values: Iterable[str], lexicon: Lexicon) -> str:
     """An attribute and its value, for a person."""
     label, text = lexicon.attributes[name].label, " or ".join(values).replace("_", " ").replace(NOT, "not ")
@@ -118,7 +124,7 @@ def _weigh_unasked(want: Want, offered: Mapping[str, str], lexicon: Lexicon, ver
 
 def _weigh_words(want: Want, spec: Spec, lexicon: Lexicon, verdict: Verdict) -> None:
     held = {*spec.words, *spec.asides}
-    if missing := [word for word in want.unread if word not in held]:
+    if missing := [word for word in want.unread if not holds(held, word)]:
         verdict.open_points.append(f"the product does not mention '{' '.join(missing)}'")
     verdict.missing_words = len(missing)
     verdict.hinted += sum(word in held for word in want.context if not word[0].isdigit())

@@ -15,14 +15,8 @@ from nexus.domain.estimating.matching.vocabulary import Vocabulary
 def describe(item: Item, vocabulary: Vocabulary) -> Spec:
     """The supplier's product group helps to name the family, and fills in what the description leaves out."""
     lexicon = lexicon_of(vocabulary)
-    passage = parse(item.description, lexicon)
-    layers = [passage, _group(item.group, lexicon)]
-    family = family_of_product(layers, lexicon, True if item.unit == "m" else None)
-    reading = read(passage, lexicon.rules[family], lexicon)
-    rules = lexicon.rules[family]
-    named = any(rules.kin.intersection(head.named + head.shared) for head in passage.heads)
-    if family and not named and not any(map(reading.gives, rules.needs)):
-        family, reading = None, read(passage, lexicon.rules[None], lexicon)  # a stray in the group
+    passage, group = parse(item.description, lexicon, terse=True), _group(item.group, lexicon)
+    family, reading = family_of_product(passage, group, lexicon, True if item.unit == "m" else None)
     return _spec(family, _group_demands(item.group, family, lexicon) | reading.demands, reading)
 
 
@@ -51,7 +45,7 @@ def _spec(family: str | None, demands: Mapping[str, Demand], reading: Reading) -
     for word in reading.words:
         # Unknown words that lead a known thing's description are its maker and range.
         make = word.brand or (family is not None and word.at < reading.first_known and not word.decisive)
-        (words if word.role is Role.MAIN and not make else asides)[word.text] = None
+        (words if word.role is Role.MAIN and not make else asides)[str(word.text)] = None
     return Spec(family=family, attributes=attributes_of(demands), words=tuple(words), asides=tuple(asides))
 
 

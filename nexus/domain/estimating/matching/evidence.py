@@ -7,6 +7,7 @@ from functools import cached_property
 
 from nexus.domain.estimating.catalogue import Product, Spec
 from nexus.domain.estimating.matching.choice import Fit
+from nexus.domain.estimating.matching.compare import holds
 from nexus.domain.estimating.matching.lexicon import Lexicon
 from nexus.domain.estimating.matching.passage import Passage, Role, parse
 from nexus.domain.estimating.matching.phrases import is_number
@@ -98,8 +99,12 @@ def _adds_nothing(want: Want, spec: Spec) -> bool:
     said = {*want.unread, *want.context}
     own = spec.words[len(spec.words) > _FEWEST_WORDS + 1 and spec.words[0].isalpha() :]
     figures = [[word for word in words if is_number(word)] for words in (want.unread, spec.words)]
-    unsaid = [word for word in own if word not in said and (word.isalpha() or is_number(word))]
-    return not unsaid and figures[0] == figures[1] and set(want.unread) <= set(spec.words)
+    unsaid = [
+        word
+        for word in own
+        if (word.isalpha() or is_number(word)) and not any(holds([word], each) for each in said)
+    ]
+    return not unsaid and figures[0] == figures[1] and all(holds(spec.words, word) for word in want.unread)
 
 
 def _key(word: str) -> str:

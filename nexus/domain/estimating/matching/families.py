@@ -1,10 +1,11 @@
 """Which family a text names, given what stands around it."""
 
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 
-from nexus.domain.estimating.matching.lexicon import Lexicon
+from nexus.domain.estimating.matching.lexicon import Lexicon, Rules, Signal
 from nexus.domain.estimating.matching.passage import Passage, Role
-from nexus.domain.estimating.matching.reading import read
+from nexus.domain.estimating.matching.reading import Reading, read
 
 
 def families_of(
@@ -20,7 +21,7 @@ def families_of(
         for passage in layers:
             names, settled = _named(passage, layers, lexicon, sold, after)
             found += names
-            # A guess from the line's own words stands beside its headings' family. Each must explain them all.
+            # A guess from the line's own words is tried beside the family of its headings.
             if settled or (names and passage is not layers[0]):
                 break
         if found:
@@ -28,16 +29,51 @@ def families_of(
     return ()
 
 
-def family_of_product(layers: Sequence[Passage], lexicon: Lexicon, by_length: bool | None) -> str | None:
+def family_of_product(
+    passage: Passage, group: Passage, lexicon: Lexicon, by_length: bool | None
+) -> tuple[str | None, Reading]:
+    """The family that explains most of a description, and the description as that family reads it."""
+    plain = _supported([passage, group], lexicon, by_length)
+    guessed = (
+        family
+        for guess in passage.guesses
+        for family in _supported([_with_noun(passage, guess, lexicon), group], lexicon, by_length)
+    )
+    cued = () if plain else sorted(passage.cues)
+    readings = {name: read(passage, lexicon.rules[name], lexicon) for name in (*plain, *guessed, *cued)}
+    for name in sorted(readings, key=lambda name: _unexplained(readings[name], lexicon.rules[name])):
+        rules, reading = lexicon.rules[name], readings[name]
+        named = any(rules.kin.intersection(head.named + head.shared) for head in passage.heads)
+        strays = sum(
+            word.role is Role.MAIN and word.text.isalpha() and not word.brand for word in reading.words
+        )
+        if any(map(reading.gives, rules.needs)) if rules.needs else reading.demands:
+            plausible = name in plain or strays <= 1
+        else:
+            plausible = strays <= (1 if rules.needs else 3) if named else not (strays or rules.needs)
+        if plausible:
+            return name, reading
+    return None, read(passage, lexicon.rules[None], lexicon)
+
+
+def _supported(layers: Sequence[Passage], lexicon: Lexicon, by_length: bool | None) -> list[str]:
     """None for a bare "cable" or "box": a guess could make it the cheap equivalent of the real thing."""
     for family in families_of(layers, lexicon, by_length):
-        if any(
-            family in layer.cues | layer.side_cues | layer.place_cues
-            or any(family in head.named for head in layer.heads)
-            for layer in layers
-        ):
-            return family
-    return None
+        for layer in layers:
+            cued = family in layer.cues or family in layer.side_cues or family in layer.place_cues
+            if cued or any(lexicon.rules[family].kin.intersection(head.named) for head in layer.heads):
+                return [family]
+    return []
+
+
+def _with_noun(passage: Passage, noun: Signal, lexicon: Lexicon) -> Passage:
+    accessories = (each for family in noun.named for each in lexicon.accessories[family])
+    return replace(passage, heads=[*passage.heads, noun], cues={*passage.cues, *accessories})
+
+
+def _unexplained(reading: Reading, rules: Rules) -> int:
+    lacks = not all(map(reading.gives, rules.needs))
+    return lacks + sum(word.role is Role.MAIN for word in reading.words)
 
 
 def variant_of(family: str, layers: Iterable[Passage], lexicon: Lexicon) -> str:
@@ -71,6 +107,8 @@ def _named(
         likely = named + [name for name in shared if name in passage.cues]
         return [_best_explaining(likely + usual, likely, passage, lexicon)], True
     accessories = [name for name in shared if set(lexicon.rules[name].family.hosts) & set(usual)]
+    if for_cued := [name for name in usual if set(lexicon.rules[name].family.hosts) & set(cued)]:
+        return _foremost(for_cued + cued, lexicon), True
     if cued and not (accessories and set(cued) <= set(usual)):
         return cued, True
     return _foremost(accessories, lexicon) or _foremost(usual, lexicon) + ordinary, False
@@ -83,14 +121,8 @@ def _best_explaining(rivals: list[str], likely: list[str], passage: Passage, lex
     others = [name for name in dict.fromkeys(rivals) if name not in barred]
     if not others:
         return first
-
-    def unexplained(name: str) -> int:
-        rules = lexicon.rules[name]
-        reading = read(passage, rules, lexicon)
-        lacks = not all(map(reading.gives, rules.needs))
-        return lacks + sum(word.role is Role.MAIN for word in reading.words)
-
-    return min((first, *others), key=unexplained)
+    rules = [lexicon.rules[name] for name in (first, *others)]
+    return str(min(rules, key=lambda each: _unexplained(read(passage, each, lexicon), each)).name)
 
 
 def _cued(

@@ -104,7 +104,7 @@ class Rules:
 class Lexicon:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
-        self.tokeniser = Tokeniser(vocabulary.synonyms, vocabulary.counts)
+        self.tokeniser = Tokeniser(vocabulary)
         self.trie: Node = Trie()
         self.attributes = vocabulary.attributes | {
             name: Attribute(label=name.replace("_", " "), values={YES: phrases})

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 
 from nexus.domain.estimating.matching.lexicon import Lexicon, Node, Signal
-from nexus.domain.estimating.matching.phrases import NUMBER
+from nexus.domain.estimating.matching.phrases import NUMBER, Short
 from nexus.domain.estimating.matching.tokens import CLOSE, OPEN, PUNCTUATION, STOP
 
 MOST_CHARACTERS = 2000
@@ -23,6 +23,7 @@ class Role(IntEnum):
 
 
 _OPENERS = {
+    "fitted_with": Role.INCLUDING,
     "including": Role.INCLUDING,
     "suiting": Role.SUITING,
     "siting": Role.SITING,
@@ -33,6 +34,8 @@ _OPENERS = {
 @dataclass(slots=True, eq=False)
 class Clause:
     role: Role
+    lists_work: bool = False
+    """It follows "including", where a bill lists labour and sundries more often than features."""
 
 
 @dataclass(slots=True, eq=False)
@@ -46,6 +49,8 @@ class Passage:
     negated: set[int] = field(default_factory=set)
     heads: list[Signal] = field(default_factory=list)
     """The nouns that may name the thing itself."""
+    guesses: list[Signal] = field(default_factory=list)
+    """The nouns that its shortened words may be."""
     marks: set[str] = field(default_factory=set)
     """The lists of the grammar that it holds a phrase of."""
     joints: set[int] = field(default_factory=set)
@@ -58,30 +63,35 @@ class Passage:
     """Families that what it comes with, or is for, points to."""
     place_cues: set[str] = field(default_factory=set)
     lists_things: bool = False
+    label_end: int = 0
+    """The length of an opening label such as "Type A", whose words need no explaining."""
 
     def is_listed(self, start: int, end: int) -> bool:
         return start - 1 in self.joints or end in self.joints
 
 
-def parse(text: str, lexicon: Lexicon, *, heading: bool = False) -> Passage:
+def parse(text: str, lexicon: Lexicon, *, heading: bool = False, terse: bool = False) -> Passage:
     """In a heading, "and" lists kinds of item. In a line it adds a part to the item."""
-    tokens = lexicon.tokeniser.tokens(text[:MOST_CHARACTERS])
+    tokens = lexicon.tokeniser.tokens(text[:MOST_CHARACTERS], terse=terse)
     numbers, trie = lexicon.tokeniser.numbers(tokens), lexicon.trie
     hits = [trie.find(tokens, at, numbers) for at in range(len(tokens))]
     for at, found in enumerate(hits):
-        if found and len(found[0][2]) > 1:
-            hits[at] = [hit for hit in found if not _cuts_a_measure(hit, tokens, lexicon)]
+        if found and (len(found[0][2]) > 1 or type(tokens[at]) is Short):
+            hits[at] = [hit for hit in found if _is_sound(hit, at, tokens, lexicon)]
     passage = Passage(text, tokens, hits)
     _Cutter(passage, lexicon, heading).cut()
     _gather_cues(passage, lexicon, heading)
     return passage
 
 
-def _cuts_a_measure(hit: Hit, tokens: list[str], lexicon: Lexicon) -> bool:
-    """In "150 mm x 3 m" the 3 is no second side."""
+def _is_sound(hit: Hit, at: int, tokens: list[str], lexicon: Lexicon) -> bool:
     end, node, numbers = hit
-    following = tokens[end] if end < len(tokens) else None
-    return len(numbers) > 1 and node.tokens[-1] == NUMBER and following in lexicon.vocabulary.grammar.measures
+    if len(numbers) > 1 and node.tokens[-1] == NUMBER and end < len(tokens):
+        return tokens[end] not in lexicon.vocabulary.grammar.measures  # in "150 mm x 3 m" the 3 is no side
+    if node.tokens[0] in (tokens[at], NUMBER):
+        return True
+    # A guess is too weak to start a clause, and a guess from two letters needs a neighbour to bear it out.
+    return not lexicon.signal(node).grammar and (end > at + 1 or len(tokens[at]) > 2)
 
 
 class _Cutter:
@@ -91,7 +101,8 @@ class _Cutter:
         self.outside_brackets = Role.MAIN
         self.later_sentence: list[Clause] | None = None
         self.nouns: list[tuple[Clause, Signal]] = []
-        self.head_is_over = self.negating = self.awaits_extra = False
+        self.head_is_over = self.negating = self.awaits_extra = self.listing_work = False
+        self.in_brackets = False
 
     def cut(self) -> None:
         passage, at = self.passage, 0
@@ -101,9 +112,12 @@ class _Cutter:
                 self._punctuate(passage.tokens[at])
             for stop, node, _ in passage.hits[at]:
                 signal = self.lexicon.signal(node)
-                if signal.shields:
+                if stop == at + 1 and node.tokens[0] not in (passage.tokens[at], NUMBER):
+                    self._guess(signal)
+                elif signal.shields:
                     end = stop
                     self._take(signal, at, end)
+                    self._note_other_meanings(at, end, node)
                     break
             else:
                 self._negate(at)
@@ -116,20 +130,30 @@ class _Cutter:
             at = end
         passage.heads = [signal for clause, signal in self.nouns if clause.role is Role.MAIN]
 
+    def _guess(self, signal: Signal) -> None:
+        if (signal.named or signal.shared) and self.clause.role is Role.MAIN and not self.head_is_over:
+            self.passage.guesses.append(signal)
+
+    def _note_other_meanings(self, at: int, end: int, taken: Node) -> None:
+        for stop, node, _ in self.passage.hits[at] if type(self.passage.tokens[at]) is Short else ():
+            if stop == end and node is not taken:
+                self._guess(self.lexicon.signal(node))
+
     def _open(self, role: Role) -> None:
-        self.clause, self.negating = Clause(role), False
+        self.clause, self.negating = Clause(role, self.listing_work), False
         self.head_is_over |= role is not Role.MAIN and bool(self.nouns)
         if self.later_sentence is not None:
             self.later_sentence.append(self.clause)
 
     def _punctuate(self, mark: str) -> None:
         if mark == STOP:
-            self.later_sentence = []
+            self.later_sentence, self.listing_work = [], False
             self.head_is_over |= bool(self.nouns)
         if mark == OPEN:
             self.outside_brackets = self.clause.role
-        in_brackets = mark in (OPEN, CLOSE)
-        self._open(self.outside_brackets if in_brackets else Role.MAIN)
+        if mark in (OPEN, CLOSE):
+            self.in_brackets = mark == OPEN
+        self._open(self.outside_brackets if mark in (OPEN, CLOSE) else Role.MAIN)
 
     def _negate(self, at: int) -> bool:
         negated, self.negating = self.negating, False
@@ -142,7 +166,7 @@ class _Cutter:
             return
         if self._negate(at) or self.head_is_over or self.clause.role is not Role.MAIN:
             return
-        if signal.named or signal.shared:
+        if (signal.named or signal.shared) and not (self.heading and self.in_brackets):
             self.nouns.append((self.clause, signal))
 
     def _follow(self, grammar: frozenset[str], at: int, end: int) -> bool:
@@ -157,6 +181,7 @@ class _Cutter:
             return False
         elif role is not None:
             self._open(max(role, self.clause.role) if self.clause.role >= Role.SITING else role)
+            self.listing_work = self.clause.lists_work = "including" in grammar or self.listing_work
         elif "negating" in grammar:
             self.negating = True
         elif "elsewhere" in grammar:
@@ -195,6 +220,9 @@ def _gather_cues(passage: Passage, lexicon: Lexicon, heading: bool) -> None:
                 break  # a word inside a longer phrase has lost its own meaning, but a figure has not
             covered = max(covered, end)
             if at in passage.negated or role >= Role.ELSEWHERE or not (signal.cues or signal.named):
+                continue
+            if end == at + 1 and node.tokens[0] not in (passage.tokens[at], NUMBER):
+                passage.side_cues.update(signal.cues)
                 continue
             cues = set(signal.cues)
             for family in () if signal.shared and not heading else signal.named:

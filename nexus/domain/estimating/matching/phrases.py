@@ -1,7 +1,7 @@
 """Finding the vocabulary's phrases in a run of tokens."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Generic, TypeVar
 
 T = TypeVar("T")
@@ -21,7 +21,19 @@ def spellings(phrase: str) -> list[str]:
 
 
 def is_number(token: str) -> bool:
-    return token[0].isdigit() and token.replace(".", "").isdigit()
+    return "0" <= token[0] <= "9" and token.isascii() and token.replace(".", "", 1).isdigit()
+
+
+class Short(str):
+    """A token that may be short for other words. Which of them it is depends on the family."""
+
+    meanings: tuple[str, ...]
+
+    @classmethod
+    def of(cls, text: str, meanings: Iterable[str]) -> "Short":
+        short = cls(text)
+        short.meanings = tuple(meaning for meaning in meanings if meaning != text)
+        return short
 
 
 class Trie(Generic[T]):
@@ -60,6 +72,8 @@ class Trie(Generic[T]):
             for node, taken in paths:
                 if number is not None and NUMBER in node.next:
                     onward.append((node.next[NUMBER], (*taken, number)))
+                if type(token) is Short:
+                    onward += [(node.next[word], taken) for word in token.meanings[::-1] if word in node.next]
                 if token in node.next:
                     onward.append((node.next[token], taken))
             if not onward:

@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import IntEnum
 from functools import lru_cache
+from operator import itemgetter
 
-from nexus.domain.estimating.matching.lexicon import Lexicon, Rules, Setting
-from nexus.domain.estimating.matching.passage import Clause, Passage, Role
-from nexus.domain.estimating.matching.phrases import is_number
+from nexus.domain.estimating.matching.lexicon import Lexicon, Node, Rules, Setting
+from nexus.domain.estimating.matching.passage import Clause, Hit, Passage, Role
+from nexus.domain.estimating.matching.phrases import NUMBER, Short, is_number
 from nexus.domain.estimating.matching.tokens import PUNCTUATION, plain_number
 from nexus.domain.estimating.matching.values import NOT, OR, narrowest
 from nexus.domain.estimating.matching.vocabulary import EVERYTHING, NO, YES
@@ -44,6 +45,7 @@ class Word:
     at: int
     brand: bool = False
     decisive: bool = False
+    noun: bool = False
 
 
 @dataclass(slots=True)
@@ -79,11 +81,10 @@ class _Reader:
 
     def step(self, at: int) -> int:
         """Take the longest phrase at `at` that means something to the family, and return its end."""
-        passage = self.passage
         if 0 < at == self.named_until and self._is_only_a_part(at):
             self._leave(at, at + 1, decisive=True)
             return at + 1
-        for end, node, numbers in passage.hits[at]:
+        for end, node, numbers in self._likeliest_first(at):
             signal, settings = self.lexicon.signal(node), self.rules.settings(node)
             if settings and self._set(settings, numbers, at, end):
                 return end
@@ -91,7 +92,7 @@ class _Reader:
                 # The family's own name may hold attributes too: "prepaid meter".
                 self.known.append(at)
                 if self.rules.name in signal.nouns:
-                    self.named_in.add(passage.clauses[at].role)
+                    self.named_in.add(self.passage.clauses[at].role)
                 self.named_until = max(self.named_until, end)
             if at < self.named_until:
                 continue
@@ -105,6 +106,27 @@ class _Reader:
         if at >= self.named_until and not self._is_manner_of_fixing(at):
             self._leave(at, at + 1)
         return at + 1
+
+    def _likeliest_first(self, at: int) -> list[Hit]:
+        """Of phrases of one length, those that the family has a use for come first."""
+        token, hits = self.passage.tokens[at], self.passage.hits[at]
+        if type(token) is not Short and (len(hits) < 2 or hits[0][0] != hits[1][0]):
+            return hits
+        ranked = sorted(((-hit[0], -self._use(hit[1], token), hit) for hit in hits), key=itemgetter(0, 1))
+        return [hit for _, use, hit in ranked if use]
+
+    def _use(self, node: Node, token: str) -> int:
+        """0 for a guess at a shortened word that means nothing to this family."""
+        settings, signal = self.rules.settings(node), self.lexicon.signal(node)
+        own = not self.rules.kin.isdisjoint(signal.points_to)
+        if node.tokens[0] in (token, NUMBER):
+            return 4 if own or settings else 1
+        if self.rules.name is None:
+            return 0
+        if own or any(setting.values for setting in settings):
+            return 3
+        hosted = not signal.nouns.isdisjoint(self.rules.family.hosts)
+        return 2 if hosted or (settings and settings[0].owner != _EVERYTHING) else 0
 
     def _is_only_a_part(self, at: int) -> bool:
         """A "floodlight bracket" is no floodlight, though a floodlight has one."""
@@ -130,14 +152,16 @@ class _Reader:
             self.of_host.add(clause)
         else:
             self.of_others.add(clause)
-            self._leave(at, end)
+            self._leave(at, end, noun=True)
 
-    def _leave(self, start: int, end: int, brand: bool = False, decisive: bool = False) -> None:
+    def _leave(
+        self, start: int, end: int, brand: bool = False, decisive: bool = False, noun: bool = False
+    ) -> None:
         passage = self.passage
-        for at in range(start, end):
+        for at in range(max(start, passage.label_end), end):
             if (token := passage.tokens[at]) not in _SIGNS:
                 text = f"non-{token}" if start in passage.negated and not is_number(token) else token
-                self.words.append(Word(text, passage.clauses[at].role, at, brand, decisive))
+                self.words.append(Word(text, passage.clauses[at].role, at, brand, decisive, noun))
 
     def _set(self, settings: list[Setting], numbers: tuple[str, ...], at: int, end: int) -> bool:
         """Apply the first meaning that fits, preferring one whose attribute is still unsaid."""

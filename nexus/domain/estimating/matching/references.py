@@ -16,9 +16,7 @@ _REFERENCE = re.compile(
     r"|(?P<bare>[a-z]{0,3}\d+(?:\.\d+)*)(?=,? +(?:but|above|except)\b))(?: above)?",
     re.IGNORECASE,
 )
-_DITTO_MARK = re.compile(
-    r"^\s*(?:-?\s*do\b\.?\s*-?(?!\s*not)|[\"”“〃]+(?=[\s,]|$))|\b(?<=[ ,])do\.?\s*$", re.IGNORECASE
-)
+_DITTO_MARK = re.compile(r"^\s*[\"”“〃]+(?=[\s,]|$)")
 
 
 @dataclass(frozen=True, slots=True)

@@ -132,11 +132,11 @@ class Resolver:
     def _request(self, line: BillLine, passage: Passage, reference: _Reference) -> Request:
         headings, section, earlier = self._headings(line), self._heading(line.section), reference.earlier
         label, opening = label_in(passage.text) or ("", "")
-        label_end = len(self._lexicon.tokeniser.tokens(opening))
+        passage.label_end = len(self._lexicon.tokeniser.tokens(opening))
 
         def want(family: str | None) -> Want:
             rules = self._lexicon.rules[family]
-            own = want_of_line(passage, rules, self._lexicon, label_end)
+            own = want_of_line(passage, rules, self._lexicon)
             outer = self._surroundings(rules, headings, section, earlier)
             return reduce(partial(merged, lexicon=self._lexicon), outer, own)
 
@@ -172,7 +172,10 @@ class Resolver:
             of_host = any(set(named) & set(want.rules.family.hosts) for want in earlier.wants)
             if not named or repeats or (of_host and not by_length):
                 return tuple(dict.fromkeys(variant_of(family, [own], lexicon) for family in after))
-        return families_of(layers, lexicon, by_length, after)
+        found = families_of(layers, lexicon, by_length, after)
+        if earlier and not own.heads and "extra_over" not in own.marks:
+            return found or after
+        return found
 
     def _surroundings(
         self, rules: Rules, headings: tuple[Passage, ...], section: Passage, earlier: Request | None

@@ -2,43 +2,37 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import lru_cache
-from itertools import pairwise
 
-from rapidfuzz import process
-from rapidfuzz.distance import OSA, LCSseq
-
-from nexus.domain.estimating.matching.phrases import Trie, is_number, spellings
+from nexus.domain.estimating.matching.phrases import Short, Trie, is_number, spellings
+from nexus.domain.estimating.matching.spelling import Dictionary, singular
+from nexus.domain.estimating.matching.vocabulary import Vocabulary
 
 COMMA, STOP, OPEN, CLOSE = ",", ".", "(", ")"
 PUNCTUATION = frozenset((COMMA, STOP, OPEN, CLOSE))
 
 _SIGNS = str.maketrans(
-    {
-        "ø": " dia ",
-        "⌀": " dia ",
-        "∅": " dia ",
-        "φ": " dia ",
-        "°": " deg ",
-        "º": " deg ",
-        "×": " x ",
-        "*": " x ",
-    }
-    | {"&": " and ", "–": "-", "—": "-", "‐": "-", "‑": "-", "−": "-", "’": "'", "”": '"', "″": '"', "_": " "}
-    | {"[": "(", "]": ")", "\n": " , ", "|": ",", "²": "2 ", "~": "-", "@": " at "}
+    dict.fromkeys("ø⌀∅φ", " dia ")
+    | dict.fromkeys("°º", " deg ")
+    | dict.fromkeys("×*", " x ")
+    | dict.fromkeys("–—‐‑−~", "-")
+    | dict.fromkeys("”″", '"')
+    | {"&": " and ", "@": " at ", "’": "'", "_": " ", "[": "(", "]": ")", "\n": " , ", "|": ",", "²": "2 "}
 )
 _THOUSANDS = re.compile(
-    r"(?<![\w.,-])(?<!no )(?<!no\. )(?<!size )(?<!type )(?<!class )(?<!cat )(?<!\+)"
+    r"(?<![\w.,+-])(?<!no )(?<!no\. )(?<!size )(?<!type )(?<!class )(?<!cat )"
     r"([1-9]|[1-3]\d(?= \d00 ?(?:lm|lumen|v))) (\d\d0)(?= ?(?:mm|k|v|vdc|lm|lumens?|w|a|x)\b|[:/]\d)"
 )
-_SPACED_SIGN = re.compile(r"(?<=\d) ?([-/]) ?(?=\d)")
+_SPACED_SIGN = re.compile(r"(?<=\d)(?: ([-/]) ?|([-/]) )(?=\d)")
 _SQUARE_MM = re.compile(r"mm\^?2(?![\d]|[.,]\d|c\b)")
-_PIECE = re.compile(r"(?:[^\W_]|(?<=\d)[.,](?=\d))+|(?<=\d)['\"]|[-+/:,;.()#%]")
-_RUN = re.compile(r"[1-9]\d?,\d{3}(?!\d)|\d+(?:[.,]\d+)?|[^\W\d]+")
+_PIECE = re.compile(
+    r"(?<![\w/])[a-z]/[a-z]+(?!\w)|(?:[^\W_]|(?<=\d)[.,](?=\d))+|(?<=\d)['\"](?!s)|[-+/:,;.()#%]"
+)
+_RUN = re.compile(r"[1-9]\d?,\d{3}(?!\d)|[0-9]+(?:[.,][0-9]+)?|[^\W0-9]+")
 _GROUPED = re.compile(r"[1-9]\d?,\d{3}")
 _MODEL = re.compile(r"[a-z]\d[a-z]\d{3}|[a-z]{1,3}\d{5}")
-_MARKS = {"'": "ft", '"': "inch", ",": COMMA, ";": STOP, ":": COMMA, "%": "percent"}
+_MARKS = {"'": "ft", '"': "inch", ";": STOP, ":": COMMA, "%": "percent", "#": "no", "-": "", "/": ""}
 _BETWEEN_NUMBERS = {"-": "-", "/": "/", ":": "/"}
 _ONES = "one two three four five six seven eight nine".split()  # noqa: SIM905
 _TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen".split()  # noqa: SIM905
@@ -56,14 +50,6 @@ def _numerals() -> dict[str, int]:
     return small | hundreds | {f"{a} and {b}": x + y for a, x in hundreds.items() for b, y in fives.items()}
 
 
-def _singular(word: str) -> str:
-    if len(word) < 4 or word[-1] != "s" or word.endswith(("ss", "us", "is")):
-        return word
-    if word.endswith(("xes", "ches", "shes", "sses")):
-        return word[:-2]
-    return word[:-3] + "y" if word.endswith("ies") and len(word) > 4 else word[:-1]
-
-
 def plain_number(digits: str) -> str:
     """`02,50` as `2.5`, and `1,200` as `1200`."""
     whole, _, fraction = digits.replace(",", "" if _GROUPED.fullmatch(digits) else ".").partition(".")
@@ -71,30 +57,34 @@ def plain_number(digits: str) -> str:
 
 
 class Tokeniser:
-    def __init__(self, synonyms: Mapping[str, Iterable[str]], counts: Mapping[str, str]) -> None:
-        self._counts = counts
-        self._known: set[str] = set()
-        self._neighbours: set[tuple[str, str]] = set()
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self._counts = vocabulary.counts
+        self._dictionary = Dictionary()
         self._initials: set[str] = set()
-        self._by_initial: dict[str, list[str]] = {}
         self._synonyms: Trie[tuple[str, ...]] = Trie()
         self._word = lru_cache(_CACHED_WORDS)(self._read_word)
-        self._own_word = lru_cache(_CACHED_WORDS)(self._learn_word)
         for numeral, value in _numerals().items():
             self._synonyms.add(self._learn(numeral), (str(value),))
-        for standard, others in synonyms.items():
+        for standard, others in vocabulary.synonyms.items():
             for other in (spelling for phrase in others for spelling in spellings(phrase)):
                 self._synonyms.add(self._learn(other), tuple(self._learn(standard)))
+        for short, words in vocabulary.abbreviations.items():
+            likeliest, *others = (token for word in words for token in self._learn(word))
+            self._synonyms.add(self._learn(short), (Short.of(likeliest, others),))
 
     def phrase(self, text: str) -> list[str]:
         """The tokens of one of the vocabulary's own phrases, whose words become known spellings."""
-        return self._standardise(self._learn(text))
+        tokens = [str(token) for token in self._standardise(self._learn(text))]
+        self._dictionary.learn(tokens)
+        return tokens
 
-    def tokens(self, text: str) -> list[str]:
-        text = text.casefold()
-        text = text if text.isascii() else _unaccented(text.translate(_SIGNS))
-        text = _SPACED_SIGN.sub(r"\1", _THOUSANDS.sub(r"\1\2", text.translate(_SIGNS)))
-        return self._standardise([token for word in text.split() for token in self._word(word)])
+    def tokens(self, text: str, *, terse: bool = False) -> list[str]:
+        """In `terse` text, any unknown word may be short for a known one. Elsewhere only a vowelless one."""
+        text = text.casefold().translate(_SIGNS)
+        text = _SPACED_SIGN.sub(
+            r"\1\2", _THOUSANDS.sub(r"\1\2", text if text.isascii() else _unaccented(text))
+        )
+        return self._standardise([token for word in text.split() for token in self._word(word, terse)])
 
     def numbers(self, tokens: Iterable[str]) -> dict[str, str]:
         """The value of each token that can stand for a number."""
@@ -105,98 +95,86 @@ class Tokeniser:
         standard: list[str] = []
         at, starts = 0, self._synonyms.next
         while at < len(tokens):
-            if tokens[at] in starts and (found := self._synonyms.find(tokens, at, {})):
+            token = tokens[at]
+            found = self._synonyms.find(tokens, at, {}) if token in starts or type(token) is Short else None
+            if found and (found[0][0] > at + 1 or token in starts):
                 at, node, _ = found[0]
                 standard += node.meanings[-1]
                 at += tokens[at : at + 1] == [STOP] and len(tokens[at - 1]) <= 5  # an abbreviation's own stop
             else:
-                standard.append(tokens[at])
+                standard.append(token)
                 at += 1
         return standard
 
     def _learn(self, text: str) -> list[str]:
-        words = text.casefold().translate(_SIGNS).split()
-        tokens = [token for word in words for token in self._own_word(word)]
-        self._neighbours.update(pairwise(tokens))
+        tokens = [token for word in text.casefold().split() for token in _own_tokens(word)]
+        self._initials.update(token for token in tokens if len(token) == 3 and token[1] == "/")
+        self._dictionary.learn(tokens)
         return tokens
 
-    def _learn_word(self, word: str) -> tuple[str, ...]:
-        if re.fullmatch("[a-z]/[a-z]", word):  # c/w stays whole, or "4 c/w" would be read as four cores
-            self._initials.add(word)
-        for run in map(_singular, re.findall(r"[^\W\d]+", word)):
-            if run not in self._known:
-                self._known.add(run)
-                self._by_initial.setdefault(run[0], []).append(run)
-        return self._read_word(word, placeholders=True)
-
-    def _read_word(self, word: str, placeholders: bool = False) -> tuple[str, ...]:
-        if (initials := word.strip("(),.;")) in self._initials:
-            before, _, after = word.partition(initials)
-            return (*self._read_word(before), initials, *self._read_word(after))
-        pieces = _PIECE.findall(_SQUARE_MM.sub(" sqmm ", word))
+    def _read_word(self, word: str, terse: bool) -> tuple[str, ...]:
+        if word == "-":
+            return (COMMA,)
+        pieces = [" ", *_PIECE.findall(_SQUARE_MM.sub(" sqmm ", word)), " "]
         tokens: list[str] = []
-        for at, piece in enumerate(pieces):
-            before, after = pieces[at - 1] if at else " ", pieces[at + 1] if at + 1 < len(pieces) else " "
+        for before, piece, after in zip(pieces, pieces[1:], pieces[2:], strict=False):
             if piece[0].isalnum():
-                tokens += self._split(piece)
+                tokens += self._slashed(piece, terse) if "/" in piece else self._split(piece, terse)
             elif piece in _BETWEEN_NUMBERS and before[-1].isdigit() and after[0].isdigit():
                 tokens.append(_BETWEEN_NUMBERS[piece])
-            elif placeholders and len(pieces) == 1:
-                tokens.append(piece)
-            elif piece == "#":
-                tokens.append("no")
-            elif piece == STOP:
-                tokens += [STOP] * (after == " " and len(before) > 2)
-            elif piece not in "-/" or word == "-":
-                tokens.append(COMMA if piece == "-" else _MARKS.get(piece, piece))
+            elif piece != STOP or (after == " " and len(before) > 2):
+                tokens += filter(None, [_MARKS.get(piece, piece)])
         return tuple(tokens)
 
-    def _split(self, piece: str) -> list[str]:
+    def _slashed(self, piece: str, terse: bool) -> list[str]:
+        """An initial and a word: C/TRAY. A known C/W stays whole, or "4 C/W" would be four cores."""
+        if piece in self._initials:
+            return [piece]
+        initial, tail = piece[0], piece[2:]
+        *_, last = rest = self._spell(tail, terse)
+        followers = self._with_standard_forms([rest[0], *getattr(rest[0], "meanings", ())])
+        if leaders := self._dictionary.leading(initial, followers):
+            return [Short.of(initial, self._with_standard_forms(leaders)), *rest]
+        if compounds := self._dictionary.compounds(initial, singular(tail)):
+            return [Short.of(initial + last, self._with_standard_forms(compounds))]
+        return [initial, *rest]
+
+    def _split(self, piece: str, terse: bool) -> list[str]:
         """`16mmx4c` in its parts. A model number stays whole, so that no rating is read into it."""
         runs = _RUN.findall(piece)
-        parts = [[plain_number(run)] if run[0].isdigit() else self._spell(run) for run in runs]
-        strange = any(part[0] not in self._known and not is_number(part[0]) for part in parts)
-        if len(runs) > 1 and (strange or _MODEL.match(piece)):
-            return [piece]
-        return [token for part in parts for token in part]
+        parts = [[plain_number(run)] if is_number(run[0]) else self._spell(run, terse) for run in runs]
+        tokens = [token for part in parts for token in part]
+        strange = any(token not in self._dictionary.words and not is_number(token) for token in tokens)
+        counted = len(runs) == 2 and is_number(tokens[0])
+        return [piece] if len(runs) > 1 and not counted and (strange or _MODEL.match(piece)) else tokens
 
-    def _spell(self, letters: str) -> list[str]:
-        word = _singular(letters)
-        if word in self._known:
+    def _spell(self, letters: str, terse: bool) -> list[str]:
+        word, dictionary = singular(letters), self._dictionary
+        if word in dictionary.words:
             return [word]
-        for cut in range(1, min(len(word), 20)):
-            head, tail = word[:cut], word[cut:]
-            glued = (
-                (len(word) > 5 and (head, tail) in self._neighbours)
-                or head == "mm"
-                or (head == "x" and len(tail) > 1)
-                or (tail == "x" and cut <= 4)
-            )
-            if glued and head in self._known and tail in self._known:
-                return [head, tail]
-        return [self._corrected(word)]
+        if pair := dictionary.unglued(word):
+            return list(pair)
+        if corrected := dictionary.corrected(word):
+            return [corrected]
+        may_be_short = terse or not re.search("[aeiouy]", word[1:])
+        meanings = self._with_standard_forms(dictionary.lengthened(word)) if may_be_short else []
+        return [Short.of(word, meanings) if meanings else word]
 
-    def _corrected(self, word: str) -> str:
-        choices = self._by_initial.get(word[0], ())
-        if len(word) >= 3 and _consonants(word) == word:
-            full = [each for each in choices if _is_shortened(word, each)]
-            return full[0] if len(full) == 1 else word
-        if len(word) < 6:
-            return word
-        near = process.extractOne(word, choices, scorer=OSA.distance, score_cutoff=1 + (len(word) >= 10))
-        # A changed ending makes another word, or a trade name: "crimped" and "Crimpex" are no "crimper".
-        return near[0] if near and (near[0][-1] == word[-1] or near[0].startswith(word)) else word
+    def _with_standard_forms(self, words: Iterable[str]) -> list[str]:
+        forms: dict[str, None] = {}
+        for word in words:
+            standard = self._standardise([word])
+            forms |= dict.fromkeys((word, *standard) if len(standard) == 1 else (word,))
+        return list(forms)
 
 
-def _consonants(word: str) -> str:
-    return word[0] + re.sub("[aeiouy]", "", word[1:])
-
-
-def _is_shortened(short: str, word: str) -> bool:
-    """The way a wholesaler shortens a word: PNL for panel, DWNLT for downlight."""
-    bones = _consonants(word)
-    kept = LCSseq.similarity(short, bones)
-    return len(word) >= 5 and short[-1] == bones[-1] and kept == len(short) >= 0.7 * len(bones)
+@lru_cache(8192)
+def _own_tokens(word: str) -> tuple[str, ...]:
+    """A word of the vocabulary, which is taken as written."""
+    if re.fullmatch("[a-z]/[a-z]", word):
+        return (word,)
+    runs = re.findall(r"\d+(?:\.\d+)?|[^\W\d]+|^[-+/#]$|(?<=\d)[-/](?=\d)", word)
+    return tuple(plain_number(run) if is_number(run) else singular(run) for run in runs)
 
 
 def _unaccented(text: str) -> str:

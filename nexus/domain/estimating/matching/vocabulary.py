@@ -2,7 +2,7 @@
 
 import hashlib
 from functools import cached_property
-from typing import Self
+from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
@@ -83,6 +83,7 @@ class Family(Trait):
 
 
 class Grammar(Record):
+    fitted_with: Phrases = ()
     including: Phrases = ()
     suiting: Phrases = ()
     siting: Phrases = ()
@@ -102,6 +103,8 @@ class Grammar(Record):
 
 class Vocabulary(Record):
     synonyms: dict[str, Phrases] = Field(default_factory=dict)
+    abbreviations: dict[str, Annotated[tuple[str, ...], Field(min_length=1)]] = Field(default_factory=dict)
+    """Short forms with several meanings, likeliest first."""
     counts: dict[str, str] = Field(default_factory=dict)
     """Words that stand for a number only inside a phrase: "double pole"."""
     units: dict[str, Phrases] = Field(default_factory=dict)

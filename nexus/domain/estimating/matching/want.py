@@ -1,5 +1,6 @@
 """What a line asks for, once its own words, the line it refers to and its headings are put together."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -10,6 +11,8 @@ from nexus.domain.estimating.matching.passage import Passage, Role
 from nexus.domain.estimating.matching.phrases import is_number
 from nexus.domain.estimating.matching.reading import Demand, Force, Word, read
 from nexus.domain.estimating.matching.values import Agreement, agreement, is_kind_of, narrowest
+
+_PLACE = re.compile(r"[^:,\d]{1,40}:(?= +\S)")
 
 MOST_WORDS = 40
 """A long run of dittos hands on no more unexplained words than this."""
@@ -39,20 +42,22 @@ class Want:
         return tuple(names[0] for names in self.rules.needs if not any(map(self.asks, names)))
 
 
-def want_of_line(passage: Passage, rules: Rules, lexicon: Lexicon, label_end: int) -> Want:
-    """`label_end` counts the tokens of a label such as "Type A", which need no explaining."""
+def want_of_line(passage: Passage, rules: Rules, lexicon: Lexicon) -> Want:
     reading = read(passage, rules, lexicon)
+    place_end = _place_end(passage, lexicon) if rules.name else 0
     any_brand = "or_equal" in passage.marks
 
     def decides(word: Word) -> bool:
         if any_brand and (word.brand or not (word.text.isalpha() or is_number(word.text))):
             return False
+        if passage.clauses[word.at].lists_work or word.at < place_end:
+            return word.decisive or (word.noun and word.at >= place_end and word.role <= Role.INCLUDING)
         if word.role is Role.SUITING and rules.name:
             of_itself = passage.clauses[word.at] not in reading.about_others
             return word.decisive or (of_itself and not word.text.isalpha())
         return word.decisive or word.role <= Role.SUITING
 
-    words = [word for word in reading.words if word.at >= label_end and word.role < Role.ELSEWHERE]
+    words = [word for word in reading.words if word.role < Role.ELSEWHERE]
     undecided = frozenset(
         name
         for name, demand in reading.demands.items()
@@ -68,6 +73,12 @@ def want_of_line(passage: Passage, rules: Rules, lexicon: Lexicon, label_end: in
         )
     context = _texts(word for word in words if not decides(word))
     return Want(rules, reading.demands, unread, context, undecided, reading.passed)
+
+
+def _place_end(passage: Passage, lexicon: Lexicon) -> int:
+    """The length of a few words before a colon, which say where the item goes: "Wash bay: 12 way"."""
+    place = _PLACE.match(passage.text)
+    return len(lexicon.tokeniser.tokens(place[0])) if place else 0
 
 
 def wants_of_headings(headings: Sequence[Passage], rules: Rules, lexicon: Lexicon) -> tuple[Want, ...]:
@@ -130,7 +141,7 @@ def merged(inner: Want, outer: Want, lexicon: Lexicon) -> Want:
             continue
         if own is None or own.force is Force.HINT < demand.force:
             demands[name] = demand
-        elif own.force is Force.ASIDE < demand.force:
+        elif own.force is Force.ASIDE and demand.force is Force.STATED:
             demands[name] = demand
             if agreement(own.values, demand.values, attribute) is Agreement.DIFFERS:
                 demands[name] = Demand(demand.values + own.values, demand.force)
