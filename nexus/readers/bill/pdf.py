@@ -117,7 +117,7 @@ def _headers(lines: Sequence[Line], finder: HeaderFinder) -> Iterator[Heads]:
         block = [
             at
             for at in near
-            if at == index or (is_labels(lines[at]) and not _is_heading(lines[at], line, finder))
+            if at == index or (is_labels(lines[at]) and not _is_content(lines[at], line, finder))
         ]
         labels = _leaves([run for at in block for run in lines[at]])
         header = finder.at([Row(1, _label_texts([lines[at] for at in block], labels))], 0)
@@ -126,11 +126,13 @@ def _headers(lines: Sequence[Line], finder: HeaderFinder) -> Iterator[Heads]:
             yield Heads(block[0], end, labels, layout)
 
 
-def _is_heading(line: Line, header: Line, finder: HeaderFinder) -> bool:
-    """A lone "MATERIALS" just under the header is the first heading, and no part of a label."""
-    return len(line) == 1 and line[0].left < next(
-        run.right for run in header if "description" in finder.tags(run.text)
-    )
+def _is_content(line: Line, header: Line, finder: HeaderFinder) -> bool:
+    """A lone "MATERIALS" under the description is a heading, and "Rate" under the quantity has wrapped."""
+    if len(line) > 1:
+        return False
+    lone = line[0]
+    above = {tag for run in header if lone.left < run.right + lone.size_pt for tag in finder.tags(run.text)}
+    return "description" in above or ("quantity" in above and lone.text.lower() == "rate")
 
 
 def _leaves(labels: list[Word]) -> list[Word]:

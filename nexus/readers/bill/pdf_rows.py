@@ -13,6 +13,7 @@ from nexus.readers.tables.pdf_text import Page, Word
 
 LOOSEST_LEADING_EM = 1.55
 INDENT_STEP_PT = 6
+SHORTEST_HEADING = 12
 
 
 class Printed(NamedTuple):
@@ -41,9 +42,11 @@ class RowGatherer:
             if _stand_apart(above, below, layout)
         ]
         wrapping = _Wrapping(
+            page,
             layout,
             max(right, left + 0.8 * (limit - left)),
             min(gaps, default=0),
+            len(rules) > len(gaps) > 0,
             *self._anchors(lines, layout),
         )
         groups: list[list[Printed]] = []
@@ -68,10 +71,12 @@ class RowGatherer:
 
 
 class _Wrapping(NamedTuple):
+    page: Page
     layout: Layout
     right: float
     row_pitch_pt: float
     """The least distance between two lines that are certainly different rows."""
+    is_ruled: bool
     opening: set[int | None]
     closing: set[int | None]
 
@@ -84,27 +89,36 @@ class _Wrapping(NamedTuple):
             return False
         before = next((other.cells[column] for other in reversed(group) if column in other.cells), None)
         text = line.cells.get(column)
-        if before and text and (before.bold, before.italic) != (text.bold, text.italic):
-            return False
-        if gap < max(self.row_pitch_pt - 0.4, size_pt) or _is_half(group[-1]):
+        is_close = gap < max(self.row_pitch_pt - 0.4, size_pt)
+        if _is_half(group[-1]) and not (before and text):
             return True
-        # Rows are set as close as wrapped lines, so only the content can tell them apart.
-        if self.opening & line.cells.keys() or self.closing & group[-1].cells.keys():
+        # Where rows are set as close as wrapped lines, only the content can tell them apart.
+        if not is_close and (self.opening & line.cells.keys() or self.closing & group[-1].cells.keys()):
             return False
         if not text or not before:
-            return not text and not _is_half(line)
-        next_word_pt = (text.right - text.left) * (len(text.text.split()[0]) + 1) / len(text.text)
-        return before.right + next_word_pt + size_pt > self.right and not before.text.endswith(":")
+            return is_close or not (text or _is_half(line))
+        return self._wraps(before, text, is_close=is_close)
+
+    def _wraps(self, before: Word, text: Word, *, is_close: bool) -> bool:
+        if _look(before, 0, self.page)[:4] != _look(text, 0, self.page)[:4]:
+            return False
+        if is_close and (self.is_ruled or LOWER_CASE.match(text.text)):
+            return True
+        next_word_pt = (text.right - text.left) * (len(text.text.split()[0]) + 2) / len(text.text)
+        is_finished = before.text.endswith(":" if is_close else (":", "."))
+        changes_case = before.text.isupper() != text.text.isupper() and len(text.text) > SHORTEST_HEADING
+        is_finished = is_finished or (changes_case and not is_close)
+        return before.right + next_word_pt > self.right and not is_finished
 
 
 def _stand_apart(one: Printed, other: Printed, layout: Layout) -> bool:
-    """Two item numbers, or two figures for the quantity, cannot be in one row."""
+    """Two item numbers, two quantities or two amounts cannot be in one row."""
     if layout.item in one.cells and layout.item in other.cells:
         return True
-    counts = [
-        line.cells[layout.quantity].text.lower() for line in (one, other) if layout.quantity in line.cells
-    ]
-    return len(counts) == 2 and counts != ["rate", "only"]
+    shared = one.cells.keys() & other.cells.keys() & {layout.quantity, layout.amount}
+    return bool(shared) and not (
+        _is_half(one) and any(cell.text.lower() == "only" for cell in other.cells.values())
+    )
 
 
 def _row(group: Sequence[Printed], column: int, left: float, page: Page) -> Row:

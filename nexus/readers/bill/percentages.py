@@ -8,11 +8,11 @@ from nexus.domain.estimating.bill import Kind
 from nexus.readers.bill.figures import Doubt, Figures, sums_in
 from nexus.readers.bill.lines import PERCENT, Line
 from nexus.readers.bill.words import kind_words
-from nexus.readers.number_words import spelt_number
+from nexus.readers.number_words import SPELT, spelt_number
 
 ITEM = r"[A-Z]{0,3}\d+(?:\.\d+)*(?: ?\([a-z]\))?|\([a-z]\)"
 CITED = re.compile(rf"(?<![\w.])({ITEM})(?: ?(?:to|-|–) ?(?:[Ii]tem )?({ITEM}))?(?![\w%]| %)")
-COUNTED = re.compile(r"(\w+) (?:\w+ )?(?:items|sums)\b")
+COUNTED = re.compile(rf"\b({SPELT}|\d\d?) (?:\w+ )?(?:items|sums)\b")
 LARGEST_PERCENT = 100
 
 

@@ -82,7 +82,7 @@ class SheetReader:
         for index in range(len(rows)):
             header = self._finder.at(rows, index) if index >= end else None
             layout = layout_of(header) if header else None
-            if header and layout and (not end or _is_plainly_header(header)):
+            if header and layout and _is_plainly_header(header):
                 end = index + header.height
                 yield index, (layout, header.height)
 
@@ -129,8 +129,15 @@ def _is_item(row: Row, layout: Layout) -> bool:
 
 
 def _is_plainly_header(header: Header) -> bool:
-    """Within a table, "Details of supply | Item | Rate only" must not pass for a new header."""
-    return bool(header.having("description") and (header.having("quantity") or header.having("amount")))
+    """An item such as "Details of supply | Item | Rate only" is made of header words too."""
+    labels = header.labels.values()
+    if any(kind_words("rate_only").within(label.text) for label in labels):
+        return False
+    if header.having("description"):
+        return bool(header.having("quantity") or header.having("amount")) or all(
+            label.tags for label in labels
+        )
+    return bool(header.having("quantity"))
 
 
 def _guessed_layout(rows: Sequence[Row]) -> Layout | None:

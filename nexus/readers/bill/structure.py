@@ -38,6 +38,7 @@ class Structure:
     section: str = ""
     _outline: Outline = field(default_factory=Outline)
     _titles: set[str] = field(default_factory=set)
+    _divisions: set[tuple[str, str] | None] = field(default_factory=set)
     _section_word: str = ""
     _in_summary: bool = False
     _between_pages: bool = False
@@ -120,11 +121,12 @@ class Structure:
         is_carried = "!" in entry.row.formula(entry.layout.amount) and kinds().is_lump(entry.unit)
         if not (self._in_summary or entry.layout.lists_bills):
             return is_carried and not entry.has_measure
-        if row_words("summary_extra").within(entry.text):
+        if row_words("summary_extra").within(entry.text) and not division(entry.text):
             return False
         if entry.has_measure:
             return is_carried or (kinds().is_lump(entry.unit) and bool(division(entry.text)))
-        return not (entry.is_bare and not entry.layout.is_amount_only and division(entry.text))
+        is_next_section = division(entry.text) not in (None, *self._divisions)
+        return not (is_next_section and entry.is_bare and not entry.layout.is_amount_only)
 
     def _take(self, entry: Entry, later: list[Entry]) -> None:
         if is_part(entry.text) and not (entry.is_bare and not self._parent):
@@ -199,6 +201,7 @@ class Structure:
 
     def _begin_section(self, title: str) -> None:
         named = division(title)
+        self._divisions.add(named)
         self.section, self._section_word = title, named[0] if named else ""
         self._outline, self._parent, self._last_item, self._in_summary = Outline(), None, "", False
 

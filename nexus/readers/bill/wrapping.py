@@ -9,6 +9,7 @@ from nexus.readers.bill.entries import Entry, is_arithmetic, is_part
 UNFINISHED = re.compile(r"(?:[,(&/+-]|\b(?:and|or|with|of|to|for|in|on|the|by|as|at|from|into|including|x))$")
 LOWER_CASE = re.compile(r"[a-z]{2}|[a-z] |\([a-z]{4}")
 MOST_ROWS = 12
+NARROWEST_COLUMN = 30
 
 
 def join_wrapped(entries: Sequence[Entry]) -> list[Entry]:
@@ -35,7 +36,10 @@ class _Habits:
         wrapped = sorted(
             len(first.text)
             for first, rest in pairwise(entries)
-            if LOWER_CASE.match(rest.text) and _may_join(first, rest)
+            if len(first.text) > NARROWEST_COLUMN
+            and LOWER_CASE.match(rest.text)
+            and _may_join(first, rest)
+            and not rest.place.page
         )
         self._full_row_characters = 0.85 * wrapped[len(wrapped) // 2] if len(wrapped) > 1 else float("inf")
 

@@ -96,6 +96,8 @@ def _is_new_item(piece: str, current: str, join: str) -> bool:
     if words("preposition").opens(piece):
         return False
     is_plural = re.search(r"[a-z]{3}[^su]s$", asked) and not words("size").within(asked)
+    if words("linear").within(asked) and not words("linear").within(current) and "mm" in asked:
+        return True
     is_sized_goods = re.fullmatch(r"(?i)[\d.,]+ ?m (?:pole|rod|spike)", asked)
     return (
         words("goods").within(asked)
@@ -127,7 +129,7 @@ def _is_talk(text: str) -> bool:
 
 
 def _names_goods(found: Measured) -> bool:
-    return words("goods").within(found.description)
+    return found.quantity is not None or words("goods").within(found.description)
 
 
 def _line(item: str, verb: str, found: Measured, headings: tuple[str, ...], place: Place) -> BillLine:

@@ -3,7 +3,7 @@
 import ctypes
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
 from math import cos, hypot, pi, sin
 from typing import NamedTuple
 
@@ -143,9 +143,18 @@ def _word(text: object, frame: _Frame, letters: str, first: int, left: float, ri
 
 
 def _lines(words: list[Word]) -> list[list[Word]]:
+    """Words at nearly one height are a line, unless they overprint, as the text of a clipped cell does."""
     lines: list[list[Word]] = []
-    for word in sorted(words, key=lambda word: word.baseline):
-        if not lines or word.baseline - lines[-1][0].baseline > 0.45 * word.size_pt:
-            lines.append([])
-        lines[-1].append(word)
+    for _, group in groupby(
+        sorted(words, key=lambda word: word.baseline), key=lambda word: round(word.baseline, 1)
+    ):
+        level = list(group)
+        line = lines[-1] if lines else []
+        is_near = line and level[0].baseline - line[0].baseline < 0.45 * max(
+            level[0].size_pt, line[0].size_pt
+        )
+        if is_near and not any(a.left + 1 < b.right and b.left + 1 < a.right for a in level for b in line):
+            line += level
+        else:
+            lines.append(level)
     return [sorted(line, key=lambda word: word.left) for line in lines]

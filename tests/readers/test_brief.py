@@ -1,0 +1,112 @@
+from contextlib import suppress
+from decimal import Decimal
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from nexus.errors import BadInput, TooLarge
+from nexus.readers.brief import read_brief
+
+
+def read(text):
+    return [(line.quantity, line.unit, line.description) for line in read_brief(text).lines]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "12 double sockets, 40 m of 16 mm 4-core armoured",
+        "twelve double sockets and forty metres of 16 mm 4-core armoured.",
+        "- double sockets x12\n- 16 mm 4-core armoured, 40m",
+        "1. 12 off double sockets\n2. 40m 16 mm 4-core armoured",
+        "double sockets: 12; 16 mm 4-core armoured - 40 m",
+        "double sockets\t12\n16 mm 4-core armoured (40 m)",
+        "Hi Sam, please quote to supply and install a dozen double sockets "
+        "& about 40 m 16 mm 4-core armoured. Thanks, Piet",
+        "Good day\nPlease price the following:\n"
+        "• 12 × double sockets\n• 40 mtrs 16 mm 4-core armoured\nRegards\nPiet",
+    ],
+)
+def test_a_list_is_read_however_it_is_typed(text):
+    assert read(text) == [(12, "No", "double sockets"), (40, "m", "16 mm 4-core armoured")]
+    assert [line.item for line in read_brief(text).lines] == ["1", "2"]
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        ("12,5 m 2,5mm twin and earth", (Decimal("12.5"), "m", "2,5mm twin and earth")),
+        ("1,200 m of green and yellow wire", (1200, "m", "green and yellow wire")),
+        ("two hundred and fifty metres of conduit", (250, "m", "conduit")),
+        ("6 x 600x600 panels, 40 W, 4000K, dimmable", (6, "No", "600x600 panels, 40 W, 4000K, dimmable")),
+        ("40 m armoured, 16 mm, 4 core", (40, "m", "armoured, 16 mm, 4 core")),
+        ("50 x 20mm saddles", (50, "No", "20mm saddles")),
+        ("1 x 3-phase meter", (1, "No", "3-phase meter")),
+        ("two 2-lever switches", (2, "No", "2-lever switches")),
+        ("a 12 way DB", (1, "No", "12 way DB")),
+        ("1.5m LED fitting x 4", (4, "No", "1.5m LED fitting")),
+        ("3 x 100m coils of red wire", (300, "m", "red wire")),
+        ("2 rolls of surfix", (2, "rolls", "surfix")),
+        ("5 sockets with covers and boxes", (5, "No", "sockets with covers and boxes")),
+    ],
+)
+def test_sizes_and_details_stay_with_their_item(text, line):
+    assert read(text) == [line]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "16 mm 4-core armoured",
+        "20A breaker",
+        "two way switch",
+        "600 x 600 panel",
+        "100 x 50 mm trunking",
+        "6 m pole",
+        "a few sockets",
+        "10-12 downlights",
+    ],
+)
+def test_a_part_with_no_clear_quantity_is_in_doubt(text):
+    _, line = read_brief(f"4 bulkheads, {text}").lines
+    assert (line.description, line.quantity) == (text, None)
+    assert line.doubt
+
+
+def test_verbs_that_change_the_work_are_kept():
+    found = read_brief(
+        "remove 5 old fittings, install only 4 fans, supply only 10 lamps, install 2 sockets"
+    ).lines
+    assert [(line.needs_goods, line.scope) for line in found] == [
+        (False, "both"),
+        (False, "install"),
+        (True, "supply"),
+        (True, "both"),
+    ]
+
+
+def test_an_item_after_the_thanks_is_not_lost():
+    assert read("4 sockets. Thanks! Also 2 ceiling fans")[-1] == (2, "No", "ceiling fans")
+
+
+@pytest.mark.parametrize("text", ["", " \n", "Hi there, please quote. Thanks"])
+def test_a_brief_that_names_nothing_is_refused(text):
+    with pytest.raises(BadInput, match="names no items"):
+        read_brief(text)
+
+
+def test_a_brief_past_the_limit_is_refused():
+    with pytest.raises(TooLarge):
+        read_brief("4 sockets, " * 2000)
+
+
+@settings(derandomize=True, max_examples=300)
+@given(
+    st.lists(
+        st.sampled_from([*"x,.:;()-\n²", " ", " ", "12", "2,5", "m", "and", "a", "supply", "hi", "wire"])
+    )
+)
+def test_any_text_gives_a_quantity_a_doubt_or_a_refusal(tokens):
+    with suppress(BadInput):
+        assert all(line.quantity is not None or line.doubt for line in read_brief("".join(tokens)).lines)
