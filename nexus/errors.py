@@ -1,6 +1,10 @@
 """Failures that a person can act on. Each way in turns them into a message, in one place."""
 
-from pydantic import ValidationError
+from typing import TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+M = TypeVar("M", bound=BaseModel)
 
 
 class NexusError(Exception):
@@ -42,3 +46,10 @@ def explain(error: ValidationError) -> str:
         for fault in error.errors(include_url=False)
     )
     return "; ".join(f"{field}: {why}" if field else why for field, why in faults)
+
+
+def validated(model: type[M], given: object, source: str = "") -> M:
+    try:
+        return model.model_validate(given)
+    except ValidationError as error:
+        raise BadInput(f"{source}: {explain(error)}" if source else explain(error)) from error

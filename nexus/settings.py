@@ -2,11 +2,11 @@
 
 from decimal import Decimal
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Self
 
 from platformdirs import user_cache_path
-from pydantic import AliasChoices, Field, SecretStr, ValidationError
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import AliasChoices, Field, SecretStr, ValidationError, model_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
 
 from nexus.domain.record import Record
 from nexus.errors import BadInput, explain
@@ -16,11 +16,12 @@ class HostedModel(Record):
     name: str
     input_usd_per_mtok: Decimal = Field(Decimal(0), ge=0)
     output_usd_per_mtok: Decimal = Field(Decimal(0), ge=0)
-    window_tokens: int = Field(128_000, ge=1_000)
+    window_tokens: int = Field(4_096, ge=2_000)
+    """Small unless stated, because some servers silently cut a prompt that is past their window."""
 
 
 class Limits(Record):
-    """What one pass over a run may spend (BR-001)."""
+    """What one run may spend (BR-001)."""
 
     steps: int = Field(100, ge=1)
     tokens: int = Field(400_000, ge=1)
@@ -36,8 +37,13 @@ class Smtp(Record):
     password: SecretStr = SecretStr("")
 
 
-def _claude(name: str, input_usd: int, output_usd: int) -> HostedModel:
-    return HostedModel(name=name, input_usd_per_mtok=input_usd, output_usd_per_mtok=output_usd)
+def _claude(name: str, input_usd: str, output_usd: str, window_tokens: int = 128_000) -> HostedModel:
+    return HostedModel(
+        name=name,
+        input_usd_per_mtok=Decimal(input_usd),
+        output_usd_per_mtok=Decimal(output_usd),
+        window_tokens=window_tokens,
+    )
 
 
 class Settings(BaseSettings):
@@ -63,9 +69,10 @@ class Settings(BaseSettings):
         "https://api.anthropic.com",
         validation_alias=AliasChoices("NEXUS_ANTHROPIC_BASE_URL", "ANTHROPIC_BASE_URL"),
     )
-    haiku: HostedModel = _claude("claude-haiku-4-5", 1, 5)
-    sonnet: HostedModel = _claude("claude-sonnet-4-6", 3, 15)
-    opus: HostedModel = _claude("claude-opus-4-6", 5, 25)
+    # Haiku costs five times as much past 100,000 tokens.
+    haiku: HostedModel = _claude("claude-haiku-5-5", "0.10", "0.50", window_tokens=100_000)
+    sonnet: HostedModel = _claude("claude-sonnet-5-5", "2", "10")
+    opus: HostedModel = _claude("claude-opus-5-5", "4", "20")
 
     openai_base_url: str | None = None
     openai_api_key: SecretStr | None = None
@@ -82,9 +89,21 @@ class Settings(BaseSettings):
 
     smtp: Smtp | None = None
 
+    @model_validator(mode="after")
+    def _address_comes_with_a_model(self) -> Self:
+        if bool(self.openai_base_url) != bool(self.openai_model):
+            raise ValueError("set both NEXUS_OPENAI_BASE_URL and NEXUS_OPENAI_MODEL__NAME, or neither")
+        return self
+
+    @property
+    def has_capable_model(self) -> bool:
+        return bool(self.anthropic_api_key or self.openai_model)
+
 
 def load_settings() -> Settings:
     try:
         return Settings()
     except ValidationError as error:
         raise BadInput(f"A NEXUS_ environment variable is wrong. {explain(error)}") from error
+    except SettingsError as error:
+        raise BadInput(f"A NEXUS_ environment variable is wrong: {error}") from error

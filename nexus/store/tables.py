@@ -124,7 +124,6 @@ spending = Table(
     metadata,
     _key("id", Integer),
     _link("run_id", "runs"),
-    _required("revision", Integer),
     _required("model"),
     _required("tokens", Integer),
     _required("cost_micro_usd", Integer),

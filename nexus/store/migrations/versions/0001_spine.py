@@ -55,7 +55,7 @@ def create_tables() -> None:
         sa.ForeignKeyConstraint(["tenant_id"], ["tenants.id"]),
         sa.PrimaryKeyConstraint("tenant_id", "supplier", "code"),
     )
-    op.create_index("catalogue_items_by_code", "catalogue_items", ["tenant_id", "folded_code"])
+    op.create_index("catalogue_items_by_code", "catalogue_items", ["tenant_id", "folded_code"], unique=False)
     op.create_table(
         "catalogue_versions",
         sa.Column("tenant_id", sa.Text(), nullable=False),
@@ -194,7 +194,6 @@ def create_tables() -> None:
         "spending",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("run_id", sa.Text(), nullable=False),
-        sa.Column("revision", sa.Integer(), nullable=False),
         sa.Column("model", sa.Text(), nullable=False),
         sa.Column("tokens", sa.Integer(), nullable=False),
         sa.Column("cost_micro_usd", sa.Integer(), nullable=False),

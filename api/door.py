@@ -1,0 +1,89 @@
+"""What every request passes first: its token and its size are checked before its body is read."""
+
+from typing import Annotated
+
+from fastapi import Depends, HTTPException, Request
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import JSONResponse
+from fastapi.security import HTTPBearer
+from starlette.datastructures import Headers
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from crews.use_cases.caller import Caller
+from nexus.errors import (
+    BadInput,
+    Conflict,
+    Forbidden,
+    NexusError,
+    NotFound,
+    TooLarge,
+    Unauthenticated,
+    Unavailable,
+)
+from nexus.readers.limits import FILE_BYTES
+from nexus.store.workspace import Workspace
+
+MAX_JSON_BYTES = 2_000_000
+MAX_UPLOAD_BYTES = FILE_BYTES + MAX_JSON_BYTES
+
+STATUS_CODES = {
+    Unauthenticated: 401,
+    Forbidden: 403,
+    NotFound: 404,
+    Conflict: 409,
+    TooLarge: 413,
+    BadInput: 422,
+    Unavailable: 503,
+}
+
+
+def refusal(error: NexusError) -> JSONResponse:
+    status = next((code for kind, code in STATUS_CODES.items() if isinstance(error, kind)), 400)
+    detail = str(error).encode(errors="replace").decode()
+    return JSONResponse({"detail": detail}, status, {"WWW-Authenticate": "Bearer"} if status == 401 else None)
+
+
+class Door:
+    def __init__(self, app: ASGIApp, workspace: Workspace) -> None:
+        self._app, self._workspace = app, workspace
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http" or (scope["method"], scope["path"]) == ("GET", "/health"):
+            return await self._app(scope, receive, send)
+        headers = Headers(scope=scope)
+        limit = (
+            MAX_UPLOAD_BYTES if headers.get("content-type", "").startswith("multipart/") else MAX_JSON_BYTES
+        )
+        too_large = f"A request may have at most {limit:,} bytes."
+        received = 0
+
+        async def counted() -> Message:
+            nonlocal received
+            message = await receive()
+            received += len(message.get("body", b""))
+            if received > limit:
+                raise HTTPException(413, too_large)
+            return message
+
+        try:
+            scope["caller"] = await run_in_threadpool(self._identify, headers)
+            if int(headers.get("content-length", 0)) > limit:
+                raise TooLarge(too_large)
+        except NexusError as error:
+            return await refusal(error)(scope, receive, send)
+        return await self._app(scope, counted, send)
+
+    def _identify(self, headers: Headers) -> Caller:
+        scheme, _, token = headers.get("authorization", "").partition(" ")
+        if scheme.lower() != "bearer":
+            raise Unauthenticated("Send your token as `Authorization: Bearer TOKEN`.")
+        return Caller.identify(self._workspace, token.strip())
+
+
+async def _caller(request: Request, _: Annotated[object, Depends(HTTPBearer())]) -> Caller:
+    """The scheme is named here only so that the OpenAPI document shows it."""
+    caller: Caller = request.scope["caller"]
+    return caller
+
+
+Who = Annotated[Caller, Depends(_caller)]

@@ -1,0 +1,95 @@
+"""`POST /crews/{name}/kickoff`: a route for each crew, with a form field for each input of its job."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Header, Request
+from fastapi.concurrency import run_in_threadpool
+from pydantic import ConfigDict
+from starlette.datastructures import UploadFile
+
+from api.door import Who
+from api.following import Wait, shown
+from crews.registry import CREWS
+from crews.spec import CrewSpec
+from crews.use_cases import runs
+from crews.use_cases.run_view import Run
+from nexus.domain.record import Record
+from nexus.errors import BadInput, validated
+from nexus.store.runs import Planner
+
+MAX_FORM_FIELDS = 50
+
+IdempotencyKey = Annotated[
+    str | None, Header(max_length=200, description="A repeat gives the first one's run.")
+]
+
+
+class Options(Record):
+    model_config = ConfigDict(extra="ignore")
+
+    planner: Planner = Planner.CREW
+    dry_run: bool = False
+
+
+def router() -> APIRouter:
+    routes = APIRouter(prefix="/crews", tags=["crews"])
+
+    @routes.get("")
+    def list_crews(_: Who) -> dict[str, str]:
+        return {crew.name: crew.description for crew in CREWS.values()}
+
+    for crew in CREWS.values():
+        _add_kickoff(routes, crew)
+    return routes
+
+
+def _add_kickoff(routes: APIRouter, crew: CrewSpec) -> None:
+    @routes.post(
+        f"/{crew.name}/kickoff", status_code=202, summary=crew.description, openapi_extra=_form(crew)
+    )
+    async def kickoff(
+        request: Request, who: Who, idempotency_key: IdempotencyKey = None, wait: Wait = False
+    ) -> Run:
+        fields = await _fields(request)
+        options = validated(Options, {**request.query_params, **fields})
+        inputs = {name: value for name, value in fields.items() if name not in Options.model_fields}
+        run_id = await run_in_threadpool(
+            runs.start,
+            who,
+            crew.name,
+            inputs,
+            options.planner,
+            dry_run=options.dry_run,
+            idempotency_key=idempotency_key,
+        )
+        return await shown(who, run_id, wait)
+
+
+async def _fields(request: Request) -> dict[str, Any]:
+    if request.headers.get("content-type", "").startswith("application/json"):
+        try:
+            return dict(await request.json())
+        except (ValueError, TypeError, RecursionError) as error:
+            raise BadInput("The body must be one JSON object, or a form.") from error
+    async with request.form(max_files=MAX_FORM_FIELDS, max_fields=MAX_FORM_FIELDS) as form:
+        if len(form.multi_items()) != len(form):
+            raise BadInput("Give each field once.")
+        return {
+            name: runs.Upload.read(value.filename or name, value.file)
+            if isinstance(value, UploadFile)
+            else value
+            for name, value in form.items()
+            if value != ""
+        }
+
+
+def _form(crew: CrewSpec) -> dict[str, Any]:
+    properties: dict[str, Any] = {
+        given.name: {"type": "string", "description": given.help}
+        | ({"format": "binary"} if given.is_file else {})
+        for given in crew.job.inputs()
+    }
+    properties["planner"] = {"type": "string", "enum": list(Planner), "default": Planner.CREW}
+    properties["dry_run"] = {"type": "boolean", "default": False}
+    schema = {"type": "object", "properties": properties, "additionalProperties": False}
+    return {"requestBody": {"required": True, "content": {"multipart/form-data": {"schema": schema}}}}

@@ -1,0 +1,93 @@
+"""Runs, their files, their events and their quotes' gaps."""
+
+import mimetypes
+from collections.abc import AsyncIterator
+from typing import Annotated
+from urllib.parse import quote
+
+from fastapi import APIRouter, Body, Header, Query, Response
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import StreamingResponse
+
+from api import following
+from api.door import Who
+from api.following import Wait, shown
+from crews.use_cases import quotes, runs
+from crews.use_cases.run_view import FileView, Run
+from crews.use_cases.settling import Settling
+from nexus.domain.estimating.quote import QuoteLine
+
+router = APIRouter(prefix="/runs", tags=["runs"])
+
+LARGEST_ID = 2**62
+
+
+@router.get("")
+def list_runs(
+    who: Who,
+    limit: Annotated[int, Query(ge=1, le=1_000)] = 200,
+    offset: Annotated[int, Query(ge=0, le=LARGEST_ID)] = 0,
+) -> list[Run]:
+    return [following.with_addresses(run) for run in runs.newest(who, limit, offset)]
+
+
+@router.get("/{run_id}")
+async def show_run(who: Who, run_id: str, wait: Wait = False) -> Run:
+    return await shown(who, run_id, wait)
+
+
+@router.get("/{run_id}/events", response_class=StreamingResponse)
+def stream_events(
+    who: Who, run_id: str, last_event_id: Annotated[int, Header(ge=0, le=LARGEST_ID)] = 0
+) -> StreamingResponse:
+    """Server-sent events, from the run's start, until it ends or waits for a person."""
+    runs.news(who, run_id, LARGEST_ID)  # an unknown run is refused before the stream begins
+
+    async def stream() -> AsyncIterator[str]:
+        async for event in following.events(who, run_id, last_event_id):
+            yield f"id: {event.id}\nevent: {event.type}\ndata: {event.model_dump_json()}\n\n"
+
+    return StreamingResponse(stream(), media_type="text/event-stream", headers={"Cache-Control": "no-store"})
+
+
+@router.get("/{run_id}/files")
+async def list_files(who: Who, run_id: str) -> tuple[FileView, ...]:
+    return (await shown(who, run_id)).files
+
+
+@router.get("/{run_id}/files/{name}", response_class=Response)
+def download(who: Who, run_id: str, name: str) -> Response:
+    content, media_type = (
+        runs.file(who, run_id, name),
+        mimetypes.guess_type(name)[0] or "application/octet-stream",
+    )
+    headers = {
+        "Content-Disposition": f'attachment; filename="{quote(name)}"',
+        "X-Content-Type-Options": "nosniff",
+    }
+    return Response(content, media_type=media_type, headers=headers)
+
+
+@router.post("/{run_id}/resume", status_code=202)
+async def resume(
+    who: Who, run_id: str, changes: Annotated[dict[str, str] | None, Body()] = None, wait: Wait = False
+) -> Run:
+    await run_in_threadpool(runs.resume, who, run_id, changes or {})
+    return await shown(who, run_id, wait)
+
+
+@router.post("/{run_id}/cancel")
+async def cancel(who: Who, run_id: str) -> Run:
+    await run_in_threadpool(runs.cancel, who, run_id)
+    return await shown(who, run_id)
+
+
+@router.get("/{run_id}/gaps")
+def list_gaps(who: Who, run_id: str) -> list[QuoteLine]:
+    return quotes.gaps(who, run_id)
+
+
+@router.post("/{run_id}/settle", status_code=202)
+async def settle(who: Who, run_id: str, settling: Settling, wait: Wait = False) -> Run:
+    await run_in_threadpool(quotes.settle, who, run_id, settling)
+    return await shown(who, run_id, wait)

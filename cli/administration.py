@@ -1,0 +1,99 @@
+"""`nexus users`, `tenants`, `ratebook` and `audit`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from cli import session
+from cli.terminal import Json, show, table
+
+if TYPE_CHECKING:
+    from nexus.governance.people import Credentials
+
+users = typer.Typer(no_args_is_help=True, help="People, their roles and their tokens.")
+tenants = typer.Typer(no_args_is_help=True, help="Other firms in this workspace.")
+ratebook = typer.Typer(no_args_is_help=True, help="Check and confirm the firm's rate book.")
+audit = typer.Typer(no_args_is_help=True, help="The hash-chained log of all that was done.")
+GROUPS = {"ratebook": ratebook, "users": users, "tenants": tenants, "audit": audit}
+
+ROLES = "viewer, estimator, approver, executive, registered-person, governance or admin. May be given again."
+
+
+def token_notice(credentials: "Credentials") -> str:
+    whose = f"{credentials.name} of '{credentials.tenant}'"
+    return f"The token of {whose} is shown only now:\n  export NEXUS_TOKEN={credentials.token}"
+
+
+@users.command("add")
+def add_user(name: str, role: Annotated[list[str], typer.Option(help=ROLES)], as_json: Json = False) -> None:
+    """Add a person. Needs an administrator's token."""
+    from crews.use_cases import administration
+
+    credentials = administration.add_user(session.caller(), name, role)
+    show(credentials, as_json, token_notice(credentials))
+
+
+@users.command("list")
+def list_users(as_json: Json = False) -> None:
+    """Everyone, with their roles."""
+    from crews.use_cases import administration
+
+    people = administration.users(session.caller())
+    rows = ((p.name, p.tenant, ", ".join(p.roles) if p.active else "revoked") for p in people)
+    show(people, as_json, lambda: table(("Name", "Tenant", "Roles"), rows, empty="Nobody yet."))
+
+
+@users.command()
+def revoke(name: str, as_json: Json = False) -> None:
+    """End a person's access, and discount their waiting votes."""
+    from crews.use_cases import administration
+
+    show(administration.revoke_user(session.caller(), name), as_json, f"{name} is revoked.")
+
+
+@users.command()
+def renew(as_json: Json = False) -> None:
+    """Replace your own token."""
+    from crews.use_cases import administration
+
+    credentials = administration.renew_token(session.caller())
+    show(credentials, as_json, token_notice(credentials))
+
+
+@tenants.command("add")
+def add_tenant(name: str, as_json: Json = False) -> None:
+    """Add a tenant, with starter settings and its own administrator."""
+    from crews.use_cases import administration
+
+    credentials = administration.add_tenant(session.caller(), name)
+    show(credentials, as_json, token_notice(credentials))
+
+
+@ratebook.command("show")
+def show_rate_book(as_json: Json = False) -> None:
+    """Check that the rate book reads, and say where it is and whether it is confirmed."""
+    from crews.use_cases import administration
+    from nexus.governance.tenants import RATE_BOOK_FILE
+
+    who = session.caller()
+    state, path = administration.rate_book(who), who.workspace.folder(who.tenant) / RATE_BOOK_FILE
+    show(state, as_json, f"{path} is {'confirmed' if state.confirmed else 'not confirmed'}.")
+
+
+@ratebook.command()
+def confirm(as_json: Json = False) -> None:
+    """State that the rate book holds the firm's own values. Any change to them withdraws this."""
+    from crews.use_cases import administration
+
+    done = "The rate book is confirmed. A paused quote carries on with `nexus runs resume RUN`."
+    show(administration.confirm_rate_book(session.caller()), as_json, done)
+
+
+@audit.command()
+def verify(as_json: Json = False) -> None:
+    """Recompute the chain. Fails, naming the first bad entry, if the log was altered."""
+    from crews.use_cases import administration
+
+    chains = administration.verify_audit_log(session.caller())
+    lines = (f"{chain.tenant}: {chain.entries:,} entries verify, ending in {chain.head}" for chain in chains)
+    show({"ok": True, "chains": chains}, as_json, "\n".join(lines))

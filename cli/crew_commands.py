@@ -1,0 +1,49 @@
+"""`nexus run CREW`, with an option for each input of the crew's job."""
+
+from inspect import Parameter, Signature
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from cli import session
+from cli.run_report import report
+from cli.terminal import Json
+from crews.registry import CREWS
+from crews.spec import CrewSpec
+from crews.use_cases import runs
+from nexus.store.runs import Planner
+
+PlannerOption = Annotated[
+    Planner, typer.Option(help="auto is the crew with a capable model, else the playbook.")
+]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Do the work, but propose nothing.")]
+
+
+def add_crews(group: typer.Typer, default: Planner = Planner.AUTO) -> None:
+    for crew in CREWS.values():
+        group.command(crew.name, help=crew.description)(_command(crew, default))
+
+
+def _command(crew: CrewSpec, default: Planner) -> Any:
+    def run(planner: Planner, dry_run: bool, as_json: bool, **given: Path | str | None) -> None:
+        who = session.caller()
+        inputs = {
+            name: runs.Upload.of(value) if isinstance(value, Path) else value for name, value in given.items()
+        }
+        run_id = runs.start(who, crew.name, inputs, planner, dry_run=dry_run)
+        session.follow(who, run_id)
+        report(runs.show(who, run_id), as_json)
+
+    options: list[tuple[str, Any, object]] = [
+        (given.name, Annotated[(Path if given.is_file else str) | None, typer.Option(help=given.help)], None)
+        for given in crew.job.inputs()
+    ]
+    options += [("planner", PlannerOption, default), ("dry_run", DryRun, False), ("as_json", Json, False)]
+    parameters = [
+        Parameter(name, Parameter.KEYWORD_ONLY, annotation=kind, default=value)
+        for name, kind, value in options
+    ]
+    run.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {name: kind for name, kind, _ in options}
+    return run

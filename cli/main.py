@@ -1,0 +1,61 @@
+"""The `nexus` command. Each command imports what it needs when it runs, which keeps `--help` quick."""
+
+import os
+import sys
+from collections.abc import Callable
+from typing import Annotated
+
+import typer
+
+from cli import administration, approvals, knowledge, quotes, runs, workspace
+from cli.terminal import complain
+
+INTERRUPTED = 130
+
+
+def choose_tenant(
+    tenant: Annotated[str | None, typer.Option(help="The tenant to work in, if no token names one.")] = None,
+) -> None:
+    """The back office of an electrical contractor. Agents propose, people approve, a ledger records."""
+    if tenant:
+        os.environ["NEXUS_TENANT"] = tenant
+
+
+def build(arguments: list[str]) -> typer.Typer:
+    app = typer.Typer(
+        callback=choose_tenant, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
+    )
+    crews = typer.Typer(no_args_is_help=True, help="Run a crew.")
+    if "run" in arguments:
+        from cli.crew_commands import add_crews
+
+        add_crews(crews)
+    app.add_typer(workspace.app)
+    app.add_typer(knowledge.app)
+    groups = {"run": crews, "runs": runs.app, "quotes": quotes.app, "approvals": approvals.app}
+    for name, group in (groups | administration.GROUPS).items():
+        app.add_typer(group, name=name)
+    return app
+
+
+def politely(work: Callable[[], None]) -> None:
+    """A failure that a person can act on becomes a message, with no traceback."""
+    try:
+        work()
+    except (KeyboardInterrupt, SystemExit) as stop:
+        if isinstance(stop, SystemExit) and stop.code != INTERRUPTED:
+            raise
+        complain("Interrupted. A run that was under way carries on with `nexus runs resume`.")
+        # DBOS's threads would hold the process until their step had ended.
+        os._exit(INTERRUPTED)
+    except Exception as error:
+        from nexus.errors import NexusError
+
+        if not isinstance(error, NexusError | OSError):
+            raise
+        complain(str(error))
+        sys.exit(1)
+
+
+def main() -> None:
+    politely(build(sys.argv[1:]))

@@ -1,0 +1,13 @@
+"""Options of the form NAME=VALUE."""
+
+
+def pairs(option: str, given: list[str] | None) -> dict[str, str]:
+    from nexus.errors import BadInput
+
+    found: dict[str, str] = {}
+    for pair in given or []:
+        name, equals, value = (part.strip() for part in pair.partition("="))
+        if not equals or name in found:
+            raise BadInput(f"{option} {pair}: write NAME=VALUE, and each name once.")
+        found[name] = value
+    return found

@@ -1,0 +1,45 @@
+"""Kicks off the hierarchical crew for one revision."""
+
+import contextvars
+from functools import cache
+
+from agents.crewai_setup import prepare_crewai
+from crews import memory
+from crews.progress import Progress
+from crews.specialist import ending_the_run
+from nexus.models.gateway import Gateway, choose_provider
+from nexus.models.rate_limit import RateLimit
+
+
+@cache
+def _rate_limit(tenant: str, crew: str, per_minute: int) -> RateLimit:
+    """One for all of a tenant's runs of a crew."""
+    return RateLimit(per_minute)
+
+
+def kick_off(progress: Progress) -> None:
+    context, run = progress.context, progress.context.run
+    settings = context.workspace.settings
+    if not progress.unfinished:
+        return
+    prepare_crewai(context.workspace.home / "crewai")
+    from crews.hierarchy import Hierarchy
+
+    per_minute = settings.requests_per_minute or progress.crew.requests_per_minute
+    limit = _rate_limit(run.tenant_id, run.crew, per_minute)
+    gateway = Gateway(choose_provider(settings), context.budget, limit, context.journal)
+    crew = Hierarchy(progress, gateway, _notes(progress) if gateway.provider.capable else []).crew()
+    # CrewAI leaves state in context variables, which would pile up in a reused thread.
+    with ending_the_run(context.budget):
+        contextvars.copy_context().run(crew.kickoff)
+    context.budget.check()
+
+
+def _notes(progress: Progress) -> list[str]:
+    run, feedback = progress.context.run, progress.revision.feedback
+    about = feedback or " ".join(
+        [progress.crew.description, *(v for v in run.job.values() if isinstance(v, str))]
+    )
+    recalled = memory.recall(progress.context.workspace, run, about)
+    notes = [f"A reviewer said of earlier work: {text}" for text in recalled if text != feedback]
+    return [*notes, f"A reviewer sent this work back: {feedback}"] if feedback else notes

@@ -1,0 +1,13 @@
+"""Every crew. One listed here appears in the command line and the API."""
+
+from crews.estimating import ESTIMATING
+from crews.spec import CrewSpec
+from nexus.errors import NotFound
+
+CREWS = {crew.name: crew for crew in (ESTIMATING,)}
+
+
+def crew_named(name: str) -> CrewSpec:
+    if name not in CREWS:
+        raise NotFound(f"There is no crew '{name}'. Choose from: {', '.join(CREWS)}.")
+    return CREWS[name]

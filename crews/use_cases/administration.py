@@ -1,0 +1,77 @@
+"""Tenants, people, the rate book's confirmation and the audit log."""
+
+from collections.abc import Collection
+
+from crews.use_cases.caller import Caller
+from nexus.domain.estimating.ratebook import RateBook
+from nexus.domain.record import Record
+from nexus.errors import BadInput, Conflict, Forbidden
+from nexus.governance import audit, confirmations, people, tenants
+from nexus.governance.people import ADMINS, APPROVERS, Credentials, Person, Role
+from nexus.governance.tenants import RATE_BOOK_FILE
+from nexus.readers.settings_file import read_settings
+
+
+class RateBookState(Record):
+    version: str
+    confirmed: bool
+    rate_book: RateBook
+
+
+def add_tenant(caller: Caller, name: str) -> Credentials:
+    person = caller.acting_as(ADMINS, "add a tenant")
+    if person.tenant != tenants.FIRM or name == tenants.SAMPLE:
+        raise Forbidden(
+            f"Only an administrator of '{tenants.FIRM}' adds tenants, and '{tenants.SAMPLE}' is reserved."
+        )
+    with caller.workspace.write() as connection:
+        return tenants.add(caller.workspace, connection, name, person)
+
+
+def add_user(caller: Caller, name: str, roles: Collection[str]) -> Credentials:
+    person = caller.acting_as(ADMINS, "add a person")
+    if unknown := set(roles) - set(Role):
+        raise BadInput(f"There is no role '{min(unknown)}'. Choose from: {', '.join(Role)}.")
+    given = [role for role in Role if role in roles]
+    with caller.workspace.write() as connection:
+        return people.add(connection, person.tenant, name, given, person, caller.workspace.clock())
+
+
+def revoke_user(caller: Caller, name: str) -> Person:
+    person = caller.acting_as(ADMINS, "revoke a person")
+    with caller.workspace.write() as connection:
+        return people.revoke(connection, name, person, caller.workspace.clock())
+
+
+def renew_token(caller: Caller) -> Credentials:
+    person = caller.acting_as(set(Role), "renew your token")
+    with caller.workspace.write() as connection:
+        return people.renew_token(connection, person, caller.workspace.clock())
+
+
+def users(caller: Caller) -> list[Person]:
+    with caller.workspace.read() as connection:
+        return [person for tenant in caller.visible for person in people.everyone(connection, tenant)]
+
+
+def rate_book(caller: Caller) -> RateBookState:
+    book = read_settings(caller.workspace.folder(caller.tenant) / RATE_BOOK_FILE, RateBook)
+    with caller.workspace.read() as connection:
+        confirmed = confirmations.is_confirmed(connection, caller.tenant, RATE_BOOK_FILE, book.version)
+    return RateBookState(version=book.version, confirmed=confirmed, rate_book=book.value)
+
+
+def confirm_rate_book(caller: Caller, seen_version: str | None = None) -> RateBookState:
+    person, version = caller.acting_as(APPROVERS, "confirm the rate book"), rate_book(caller).version
+    if seen_version not in {None, version}:
+        raise Conflict("The rate book has changed since you looked at it.")
+    with caller.workspace.write() as connection:
+        confirmations.confirm(
+            connection, person.tenant, RATE_BOOK_FILE, version, person, caller.workspace.clock()
+        )
+    return rate_book(caller)
+
+
+def verify_audit_log(caller: Caller) -> list[audit.Chain]:
+    with caller.workspace.read() as connection:
+        return [audit.verify(connection, tenant) for tenant in caller.visible]

@@ -1,0 +1,53 @@
+"""Who is asking, and what they may see."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from nexus.errors import Forbidden, NotFound, Unauthenticated
+from nexus.governance import people, tenants
+from nexus.governance.people import Person, Role
+from nexus.store.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Caller:
+    workspace: Workspace
+    person: Person | None
+    """None at the command line with no token. That may index, start runs and read."""
+    chosen: str | None
+    visible: list[str]
+    """The tenants whose records may be read."""
+
+    @property
+    def tenant(self) -> str:
+        """Where new work goes."""
+        if self.chosen is None and tenants.FIRM not in self.visible:
+            raise NotFound(
+                "This workspace has no firm yet. Run `nexus init`, or use `nexus --tenant sample`."
+            )
+        return self.chosen or tenants.FIRM
+
+    @classmethod
+    def identify(cls, workspace: Workspace, token: str | None, tenant: str | None = None) -> "Caller":
+        with workspace.read() as connection:
+            if token is not None:
+                person = people.authenticate(connection, token)
+                if tenant not in {None, person.tenant}:
+                    raise Forbidden(f"That token belongs to the tenant '{person.tenant}', not '{tenant}'.")
+                return cls(workspace, person, person.tenant, [person.tenant])
+            known = tenants.names(connection)
+        if tenant is not None and tenant not in known:
+            raise NotFound(f"There is no tenant '{tenant}'.")
+        return cls(workspace, None, tenant, [tenant] if tenant else known)
+
+    def acting_as(self, roles: Collection[Role], deed: str) -> Person:
+        """For what only a named person may do."""
+        if self.person is None:
+            raise Unauthenticated(f"To {deed}, set NEXUS_TOKEN to your token.")
+        self.person.require(roles, deed)
+        return self.person
+
+    def permit(self, roles: Collection[Role], deed: str) -> None:
+        """For what the command line may also do with no token."""
+        if self.person is not None:
+            self.person.require(roles, deed)

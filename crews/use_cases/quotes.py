@@ -1,0 +1,169 @@
+"""Review a quote's gaps, and settle them."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from crews.estimating import ESTIMATING
+from crews.use_cases.caller import Caller
+from crews.use_cases.runs import ensure_revisable
+from crews.use_cases.settling import Settling
+from crews.workflow import Revision, Workflow
+from nexus.domain.estimating.bill import BillLine
+from nexus.domain.estimating.catalogue import Product
+from nexus.domain.estimating.decision import Chosen, Excluded, Priced, Settlement
+from nexus.domain.estimating.match import Match
+from nexus.domain.estimating.quote import QuoteLine
+from nexus.errors import BadInput, Conflict, NotFound
+from nexus.governance import audit
+from nexus.governance.actions import CATALOGUE, catalogue_version
+from nexus.governance.people import WORKERS, Person
+from nexus.store import corrections
+from nexus.store.artifacts import ArtifactKind, Artifacts, R
+from nexus.store.catalogue import find_items
+from nexus.store.corrections import Correction
+from nexus.store.runs import Planner
+from tasks.estimating import MATCH, PRICE
+from tools.estimating.job import BILL, MATCHES, QUOTE, EstimatingJob
+
+Decision = Chosen | Priced | Excluded
+
+
+def gaps(caller: Caller, run_id: str) -> list[QuoteLine]:
+    with caller.workspace.read() as connection:
+        workflow = Workflow.load(caller.workspace, connection, run_id, caller.visible)
+        return [line for line in _made(workflow, QUOTE).lines if line.gap]
+
+
+def settle(caller: Caller, run_id: str, settling: Settling) -> None:
+    """Record the decisions, and queue a revision that prices the bill with them."""
+    person = caller.acting_as(WORKERS, "settle a quote")
+    with caller.workspace.write() as connection:
+        workflow = Workflow.load(caller.workspace, connection, run_id, caller.visible)
+        ensure_revisable(workflow)
+        job = EstimatingJob.model_validate(workflow.run.job)
+        settlements = _Desk.of(workflow, person).settlements(settling, job.settlements)
+        repriced = workflow.finished()[MATCH.name].result.report.basis[CATALOGUE] != catalogue_version(
+            connection, workflow.run.tenant_id
+        )
+        workflow.revise(
+            Revision(number=workflow.run.revision + 1, planner=Planner.PLAYBOOK),
+            keep=ESTIMATING.before(MATCH if repriced else PRICE),
+            by=person,
+            job=job.model_copy(update={"settlements": settlements}).model_dump(mode="json"),
+        )
+
+
+def remembered(caller: Caller) -> list[Correction]:
+    with caller.workspace.read() as connection:
+        return corrections.remembered(connection, caller.tenant)
+
+
+def forget(caller: Caller, fingerprint: str) -> None:
+    person, at = caller.acting_as(WORKERS, "forget a correction"), caller.workspace.clock()
+    with caller.workspace.write() as connection:
+        if not corrections.forget(connection, person.tenant, fingerprint):
+            raise NotFound(f"There is no correction {fingerprint}.")
+        entry = audit.Entry(
+            timestamp=at,
+            tenant_id=person.tenant,
+            action_type="correction.forgotten",
+            subject_id=fingerprint,
+            actor_id=person.id,
+        )
+        audit.record(connection, entry)
+
+
+def _made(workflow: Workflow, kind: ArtifactKind[R]) -> R:
+    for task in workflow.finished().values():
+        if kind.names(task.output.artifact):
+            return Artifacts(workflow.workspace, workflow.run).get(kind, task.output.artifact)
+    raise Conflict(f"Run {workflow.run.id} is {workflow.run.status}, and has no {kind.name} yet.")
+
+
+@dataclass(frozen=True)
+class _Desk:
+    """A person with a quote's lines in front of them."""
+
+    workflow: Workflow
+    person: Person
+    lines: dict[str, BillLine]
+    matches: dict[str, Match]
+    gaps: list[str]
+
+    @classmethod
+    def of(cls, workflow: Workflow, person: Person) -> "_Desk":
+        gaps = [line.key for line in _made(workflow, QUOTE).lines if line.gap]
+        lines = {line.key: line for line in _made(workflow, BILL).lines}
+        return cls(workflow, person, lines, {m.key: m for m in _made(workflow, MATCHES).matches}, gaps)
+
+    def settlements(self, settling: Settling, earlier: dict[str, Settlement]) -> dict[str, Settlement]:
+        named = Counter([*settling.use, *settling.rate, *settling.exclude, *settling.undo])
+        if unknown := [key for key in (*named, *settling.quantity) if key not in self.lines]:
+            raise BadInput(f"The bill has no line {unknown[0]}. `nexus quotes review` lists the gaps.")
+        if twice := [key for key, times in named.items() if times > 1]:
+            raise BadInput(f"Line {twice[0]} is settled in two ways.")
+        for key in settling.undo:
+            if key in earlier and isinstance(earlier[key].decision, Chosen):
+                corrections.forget(
+                    self.workflow.connection, self.person.tenant, self.matches[key].fingerprint
+                )
+        settled = {key: settlement for key, settlement in earlier.items() if key not in settling.undo}
+        for key, decision in self._decisions(settling, {*named, *settling.quantity}).items():
+            settled[key] = settled.get(key, Settlement()).model_copy(update={"decision": decision})
+        for key, quantity in settling.quantity.items():
+            settled[key] = settled.get(key, Settlement()).model_copy(update={"quantity": quantity})
+        return settled
+
+    def _decisions(self, settling: Settling, named: set[str]) -> dict[str, Decision]:
+        """What was said of one line outranks what was said of all the gaps."""
+        by, rest = self.person.name, [key for key in self.gaps if key not in named]
+        decisions: dict[str, Decision] = {}
+        if settling.exclude_rest:
+            decisions |= dict.fromkeys(rest, Excluded(by=by, reason=settling.exclude_rest))
+        choices = dict(self._suggested(rest)) if settling.accept_suggestions else {}
+        choices |= {key: self._product(code) for key, code in settling.use.items()}
+        for key, product in choices.items():
+            decisions |= dict.fromkeys([key, *self._twins(key, rest)], Chosen(by=by, product=product))
+            if settling.remember:
+                self._remember(self.matches[key], product)
+        decisions |= {key: Excluded(by=by, reason=reason) for key, reason in settling.exclude.items()}
+        return decisions | {key: rate.on(self.lines[key], by) for key, rate in settling.rate.items()}
+
+    def _suggested(self, keys: list[str]) -> Iterator[tuple[str, Product]]:
+        for key in keys:
+            if suggestion := self.matches[key].suggestion:
+                yield key, self._product(f"{suggestion.supplier}:{suggestion.code}")
+
+    def _twins(self, key: str, others: list[str]) -> list[str]:
+        """Gaps that ask for the very same goods, and have nothing else against them."""
+        alike = (
+            other for other in others if self.matches[other].fingerprint == self.matches[key].fingerprint
+        )
+        return [other for other in alike if self.lines[other].needs_goods and not self.lines[other].doubt]
+
+    def _product(self, code: str) -> Product:
+        """`CODE`, or `SUPPLIER:CODE` where suppliers share one."""
+        supplier, _, bare = code.rpartition(":")
+        connection, tenant = self.workflow.connection, self.person.tenant
+        found = find_items(connection, tenant, [code]) or [
+            p
+            for p in find_items(connection, tenant, [bare])
+            if p.item.supplier.casefold() == supplier.casefold()
+        ]
+        if not found:
+            raise BadInput(f"The catalogue has no item {code}. Look with `nexus search catalogue`.")
+        if len(found) > 1:
+            raise BadInput(f"Say which: {' or '.join(f'{p.item.supplier}:{p.item.code}' for p in found)}.")
+        return found[0]
+
+    def _remember(self, match: Match, product: Product) -> None:
+        correction = Correction(
+            fingerprint=match.fingerprint,
+            wording=match.wording,
+            supplier=product.item.supplier,
+            code=product.item.code,
+            user_id=self.person.id,
+            at=self.workflow.workspace.clock(),
+        )
+        corrections.remember(self.workflow.connection, self.person.tenant, correction)

@@ -1,0 +1,86 @@
+"""A run, as people and their scripts see it."""
+
+import json
+from datetime import datetime
+from typing import Any
+
+from crews.planning import copy_name
+from crews.registry import crew_named
+from crews.workflow import Workflow, WorkflowState
+from nexus.domain.record import Record
+from nexus.governance import proposals
+from nexus.governance.proposals import Proposal, Standing
+from nexus.store import runs
+from nexus.store.artifacts import Artifacts
+from nexus.store.runs import Planner, Status, Usage
+
+
+class FileView(Record):
+    name: str
+    path: str
+    """On disk at the command line, and the address to download from in the API."""
+    private: bool
+    sha256: str
+
+
+class Run(Record):
+    id: str
+    tenant: str
+    crew: str
+    status: Status
+    reason: str | None
+    planner: Planner
+    dry_run: bool
+    revision: int
+    created_at: datetime
+    usage: Usage
+    missing: tuple[str, ...]
+    """What a person must do before the run can go on."""
+    warnings: tuple[str, ...]
+    escalations: tuple[str, ...]
+    files: tuple[FileView, ...]
+    proposal: Proposal | None
+    workflow: WorkflowState
+    result: Any
+    """Null in a list of runs."""
+
+
+def view(workflow: Workflow, *, with_result: bool = True) -> Run:
+    run, finished = workflow.run, workflow.finished()
+    reports = [task.result.report for task in finished.values()]
+    result = finished.get(crew_named(run.crew).result.name) if with_result else None
+    proposal, folder = proposals.latest(workflow.connection, run.id), workflow.workspace.run_folder(run.id)
+    delivered = not run.status.at_work and run.status not in {Status.FAILED, Status.CANCELLED}
+    return Run(
+        **{name: getattr(run, name) for name in Run.model_fields if name in type(run).model_fields},
+        tenant=run.tenant_id,
+        usage=runs.usage(workflow.connection, run.id),
+        missing=(*(what for report in reports for what in report.missing), *_ways_on(workflow, proposal)),
+        warnings=tuple(warning for report in reports for warning in report.warnings),
+        escalations=tuple(filter(None, (task.output.escalation_reason for task in finished.values()))),
+        files=tuple(
+            FileView(
+                name=f.file.name, path=str(folder / copy_name(f)), private=f.private, sha256=f.file.sha256
+            )
+            for report in reports
+            for f in report.files
+            if delivered
+        ),
+        proposal=proposal,
+        workflow=workflow.state,
+        result=result and json.loads(Artifacts(workflow.workspace, run).content(result.output.artifact)),
+    )
+
+
+def _ways_on(workflow: Workflow, proposal: Proposal | None) -> list[str]:
+    run = workflow.run
+    if run.status == Status.REJECTED:
+        return [f"Revise the work as the approver asked, then run `nexus runs resume {run.id}`."]
+    if run.status != Status.PAUSED or run.reason is None or proposal is None:
+        return []
+    settle = f"nexus approvals settle {proposal.id}"
+    return {
+        Standing.VOID: [f"Draw it up afresh with `nexus runs resume {run.id}`."],
+        Standing.FAILED: [f"Nothing went out. Mend the cause, then run `{settle} --again`."],
+        Standing.UNKNOWN: [f"Find out whether it went, then run `{settle}` with --done or --again."],
+    }.get(proposal.status, [])

@@ -1,0 +1,177 @@
+"""Start, follow, resume and cancel runs."""
+
+import secrets
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO
+
+from crews.registry import crew_named
+from crews.spec import CrewSpec
+from crews.use_cases.caller import Caller
+from crews.use_cases.run_view import Run, view
+from crews.workflow import Revision, Workflow
+from nexus.digest import digest
+from nexus.errors import BadInput, Conflict, NotFound, validated
+from nexus.governance import events, proposals
+from nexus.governance.events import NexusEvent
+from nexus.governance.people import WORKERS
+from nexus.governance.proposals import Standing
+from nexus.readers import limits
+from nexus.store import runs
+from nexus.store.files import StoredFile
+from nexus.store.runs import Planner, Status, StoredRun
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A file's name and bytes. No use case opens a path that a caller names."""
+
+    name: str
+    content: bytes
+
+    @classmethod
+    def read(cls, name: str, stream: BinaryIO) -> "Upload":
+        content = stream.read(limits.FILE_BYTES + 1)
+        limits.within(len(content), limits.FILE_BYTES, "bytes", name)
+        return cls(name, content)
+
+    @classmethod
+    def of(cls, path: Path) -> "Upload":
+        try:
+            with path.open("rb") as stream:
+                return cls.read(path.name, stream)
+        except OSError as error:
+            raise BadInput(f"{path} cannot be opened: {error.strerror}.") from error
+
+
+def start(
+    caller: Caller,
+    crew_name: str,
+    inputs: Mapping[str, Upload | str | None],
+    planner: Planner,
+    *,
+    dry_run: bool = False,
+    idempotency_key: str | None = None,
+) -> str:
+    """Queue a run and give its id. A key that was used before gives that run's."""
+    caller.permit(WORKERS, "start a run")
+    workspace, crew = caller.workspace, crew_named(crew_name)
+    given = {name: _stored(caller, crew, name, value) for name, value in inputs.items() if value is not None}
+    job = validated(crew.job, given).model_dump(mode="json")
+    request_sha256 = digest([crew.name, job, planner, dry_run])
+    if planner == Planner.AUTO:
+        planner = Planner.CREW if workspace.settings.has_capable_model else Planner.PLAYBOOK
+    with workspace.write() as connection:
+        if idempotency_key and (earlier := runs.by_key(connection, caller.tenant, idempotency_key)):
+            if earlier.request_sha256 != request_sha256:
+                raise Conflict("That Idempotency-Key was used for a different request.")
+            return earlier.id
+        run = StoredRun(
+            id=secrets.token_hex(6),
+            tenant_id=caller.tenant,
+            actor_id=caller.person.id if caller.person else None,
+            crew=crew.name,
+            planner=planner,
+            dry_run=dry_run,
+            job=job,
+            revision=1,
+            status=Status.QUEUED,
+            created_at=workspace.clock(),
+            idempotency_key=idempotency_key or None,
+            request_sha256=request_sha256,
+        )
+        Workflow.create(workspace, connection, run)
+    return run.id
+
+
+def show(caller: Caller, run_id: str) -> Run:
+    with caller.workspace.read() as connection:
+        return view(Workflow.load(caller.workspace, connection, run_id, caller.visible))
+
+
+def newest(caller: Caller, limit: int, offset: int = 0) -> list[Run]:
+    with caller.workspace.read() as connection:
+        found = runs.newest(connection, caller.visible, limit, offset)
+        return [view(Workflow.load(caller.workspace, connection, run.id), with_result=False) for run in found]
+
+
+def news(caller: Caller, run_id: str, after: int = 0) -> tuple[list[NexusEvent], bool]:
+    """The events after one, and whether more will follow without a person's doing."""
+    with caller.workspace.read() as connection:
+        at_work = runs.get(connection, run_id, caller.visible).status.at_work
+        return events.since(connection, run_id, after), at_work
+
+
+def file(caller: Caller, run_id: str, name: str) -> bytes:
+    """The name is looked up among the run's own files, and is never used as a path."""
+    with caller.workspace.read() as connection:
+        run = view(Workflow.load(caller.workspace, connection, run_id, caller.visible), with_result=False)
+    found = next((file for file in run.files if file.name == name), None)
+    if found is None:
+        raise NotFound(f"Run {run_id} has no such file.")
+    return caller.workspace.files(run.tenant).get(StoredFile(name=found.name, sha256=found.sha256))
+
+
+def resume(caller: Caller, run_id: str, changes: Mapping[str, str]) -> None:
+    """Carry on a run that was cut off or failed, or draw up afresh one that is paused or was sent back."""
+    caller.permit(WORKERS, "resume a run")
+    with caller.workspace.write() as connection:
+        workflow = Workflow.load(caller.workspace, connection, run_id, caller.visible)
+        run, crew = workflow.run, crew_named(workflow.run.crew)
+        if run.status.at_work and not changes:
+            return
+        if run.status == Status.WAITING_APPROVAL:
+            caller.acting_as(WORKERS, "replace a proposal that is waiting")
+        ensure_revisable(workflow)
+        if unknown := changes.keys() - set(crew.job.CHANGEABLE):
+            raise BadInput(f"{min(unknown)} cannot be set. Choose from: {', '.join(crew.job.CHANGEABLE)}.")
+        failed = run.status == Status.FAILED
+        workflow.revise(
+            Revision(
+                number=run.revision + 1,
+                planner=workflow.state.context.planner if failed else Planner.PLAYBOOK,
+            ),
+            keep=workflow.finished().keys() - {crew.tasks[-1].name} if failed and not changes else (),
+            by=caller.person,
+            job=validated(crew.job, run.job | dict(changes)).model_dump(mode="json"),
+        )
+
+
+def cancel(caller: Caller, run_id: str) -> None:
+    person = caller.acting_as(WORKERS, "cancel a run")
+    with caller.workspace.write() as connection:
+        workflow = Workflow.load(caller.workspace, connection, run_id, caller.visible)
+        if workflow.run.status in {Status.COMPLETED, Status.FAILED, Status.CANCELLED}:
+            raise Conflict(f"Run {run_id} has already ended.")
+        _ensure_not_executed(workflow)
+        workflow.abandon(Status.CANCELLED, f"Cancelled by {person.name}.", "Cancelled.", person)
+
+
+def ensure_revisable(workflow: Workflow) -> None:
+    run = workflow.run
+    if run.status.at_work or run.status == Status.CANCELLED:
+        raise Conflict(f"Run {run.id} is {run.status}, so it cannot be changed.")
+    _ensure_not_executed(workflow)
+
+
+def _ensure_not_executed(workflow: Workflow) -> None:
+    proposal = proposals.latest(workflow.connection, workflow.run.id)
+    if proposal and proposal.status == Standing.UNKNOWN:
+        raise Conflict(f"Proposal {proposal.id} may have been carried out. Settle it first.")
+    if proposal and proposal.status in {Standing.CLAIMED, Standing.DONE}:
+        raise Conflict(
+            f"Run {workflow.run.id} has been carried out, and stays as it was approved. Start a new run."
+        )
+
+
+def _stored(caller: Caller, crew: CrewSpec, name: str, value: object) -> StoredFile | str:
+    """Only the job's declared inputs are taken, and a file only as its bytes."""
+    inputs = {given.name: given for given in crew.job.inputs()}
+    if name not in inputs:
+        raise BadInput(f"{crew.name} takes no '{name[:40]}'. It takes: {', '.join(inputs)}.")
+    if inputs[name].is_file and isinstance(value, Upload):
+        return caller.workspace.files(caller.tenant).put(value.name, value.content)
+    if inputs[name].is_file or not isinstance(value, str):
+        raise BadInput(f"{name} must be {'an uploaded file' if inputs[name].is_file else 'text'}.")
+    return value.encode(errors="replace").decode()

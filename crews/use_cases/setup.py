@@ -1,0 +1,51 @@
+"""Make a workspace's firm, and its sample tenant."""
+
+import shutil
+from collections.abc import Callable
+from importlib.resources import files
+from pathlib import Path
+
+from crews.use_cases.caller import Caller
+from nexus.governance import confirmations, tenants
+from nexus.governance.people import Credentials
+from nexus.governance.tenants import FIRM, FIRM_FILE, RATE_BOOK_FILE, SAMPLE
+from nexus.readers.settings_file import settings_version
+from nexus.store.workspace import Workspace
+
+
+def add_firm(workspace: Workspace) -> Credentials | None:
+    """The first administrator, or None if the firm was already there."""
+    with workspace.write() as connection:
+        return None if FIRM in tenants.names(connection) else tenants.add(workspace, connection, FIRM, None)
+
+
+def add_samples(workspace: Workspace) -> Credentials | None:
+    """The sample tenant's administrator, or None if it was already there."""
+    packaged = Path(str(files("nexus"))) / "samples"
+    shutil.copytree(
+        packaged, samples_folder(workspace), dirs_exist_ok=True, ignore=shutil.ignore_patterns("*.toml")
+    )
+    with workspace.write() as connection:
+        if SAMPLE in tenants.names(connection):
+            return None
+        folder = workspace.folder(SAMPLE)
+        shutil.rmtree(folder, ignore_errors=True)
+        admin = tenants.add(workspace, connection, SAMPLE, None)
+        shutil.copyfile(packaged / "estimating" / FIRM_FILE, folder / FIRM_FILE)
+        with (folder / RATE_BOOK_FILE).open("ab") as book:
+            book.write((packaged / "estimating" / RATE_BOOK_FILE).read_bytes())
+        version = settings_version(folder / RATE_BOOK_FILE)
+        confirmations.confirm(connection, SAMPLE, RATE_BOOK_FILE, version, None, workspace.clock())
+    return admin
+
+
+def index_samples(workspace: Workspace, progress: Callable[[int, int], None] | None = None) -> None:
+    """Apart from `add_samples`, so that a failed download cannot lose a token that is shown only once."""
+    from crews.use_cases import catalogue
+
+    price_list = samples_folder(workspace) / "estimating" / "catalogue.csv"
+    catalogue.ingest(Caller.identify(workspace, None, SAMPLE), [price_list], None, progress)
+
+
+def samples_folder(workspace: Workspace) -> Path:
+    return workspace.home / "samples"

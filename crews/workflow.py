@@ -1,0 +1,187 @@
+"""A run's place in its graph. Every move is checked, stored and announced in one transaction."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Literal
+
+from pydantic import JsonValue
+from sqlalchemy import Connection, select
+
+from crews import graph
+from crews.registry import crew_named
+from nexus.digest import digest
+from nexus.domain.record import Record
+from nexus.governance import audit, events, proposals
+from nexus.governance.gate import Gate
+from nexus.governance.people import Person
+from nexus.governance.proposals import Proposal, Standing
+from nexus.store import runs
+from nexus.store.queue import Work, enqueue
+from nexus.store.runs import Planner, Status, StoredRun
+from nexus.store.tables import task_outputs, workflow_states
+from nexus.store.workspace import Workspace
+from tasks.spec import Finished
+
+StateName = Literal["running", "paused", "awaiting_human", "completed", "failed"]
+
+STATE_NAMES: dict[Status, StateName] = {
+    Status.QUEUED: "running",
+    Status.RUNNING: "running",
+    Status.PAUSED: "paused",
+    Status.REJECTED: "paused",
+    Status.WAITING_APPROVAL: "awaiting_human",
+    Status.COMPLETED: "completed",
+    Status.CANCELLED: "failed",
+    Status.FAILED: "failed",
+}
+UNEXECUTED = {Standing.DRAFT, Standing.WAITING, Standing.APPROVED, Standing.FAILED}
+
+
+class Visit(Record):
+    node: str
+    at: datetime
+
+
+class Revision(Record):
+    number: int
+    planner: Planner
+    feedback: str | None = None
+    """The reason of the approver who sent the work back."""
+
+
+class HumanDecision(Record):
+    proposal_id: str
+    decision: Standing
+    by: str
+    reason: str | None
+
+
+class WorkflowState(Record):
+    workflow_id: str
+    tenant_id: str
+    actor_id: str | None
+    created_at: datetime
+    status: StateName = "running"
+    current_node: str = graph.START
+    history: tuple[Visit, ...] = ()
+    context: Revision
+    human_decision: HumanDecision | None = None
+    error: str | None = None
+    blockchain_refs: tuple[str, ...] = ()
+
+
+@dataclass
+class Workflow:
+    workspace: Workspace
+    connection: Connection
+    run: StoredRun
+    state: WorkflowState
+
+    @classmethod
+    def create(cls, workspace: Workspace, connection: Connection, run: StoredRun) -> "Workflow":
+        state = WorkflowState(
+            workflow_id=run.id,
+            tenant_id=run.tenant_id,
+            actor_id=run.actor_id,
+            created_at=run.created_at,
+            context=Revision(number=run.revision, planner=run.planner),
+        )
+        runs.add(connection, run)
+        connection.execute(workflow_states.insert(), {"workflow_id": run.id, "state": {}})
+        workflow = cls(workspace, connection, run, state)
+        workflow._queue("run.started", run.actor_id)
+        return workflow
+
+    @classmethod
+    def load(
+        cls, workspace: Workspace, connection: Connection, run_id: str, tenants: list[str] | None = None
+    ) -> "Workflow":
+        run = runs.get(connection, run_id, tenants)
+        state = connection.scalar(select(workflow_states.c.state).filter_by(workflow_id=run_id))
+        return cls(workspace, connection, run, WorkflowState.model_validate(state))
+
+    def finished(self, revision: int | None = None) -> dict[str, Finished]:
+        """The finished tasks of a revision, by default the current one, in the crew's order."""
+        within = {"run_id": self.run.id, "revision": self.run.revision if revision is None else revision}
+        found = {
+            row.task: row.output for row in self.connection.execute(select(task_outputs).filter_by(**within))
+        }
+        names = (task.name for task in crew_named(self.run.crew).tasks)
+        return {name: Finished.model_validate(found[name]) for name in names if name in found}
+
+    def finish(self, task: str, finished: Finished) -> None:
+        row = {"run_id": self.run.id, "revision": self.run.revision, "task": task}
+        self.connection.execute(task_outputs.insert(), row | {"output": finished.model_dump(mode="json")})
+
+    def move(self, node: str, status: Status, message: str, reason: str | None = None, **state: Any) -> None:
+        if node not in graph.graph_of(crew_named(self.run.crew))[self.state.current_node]:
+            raise ValueError(f"no edge from {self.state.current_node} to {node}")
+        self._enter(node, status, message, reason, **state)
+
+    def pause(self, status: Status, message: str, reason: str | None = None) -> None:
+        self.move(graph.HUMAN_REVIEW, status, message, reason)
+
+    def abandon(
+        self, status: Status, reason: str, detail: str | None = None, by: Person | None = None
+    ) -> None:
+        """End as failed or cancelled. What the run proposed can then never be approved."""
+        self.withdraw(f"Its run is {status}.")
+        self.move(graph.ERROR_HANDLER, Status.RUNNING, detail or reason)
+        self.move(status.lower(), status, reason, reason, error=detail or reason)
+        self._audit(f"run.{status.lower()}", by.id if by else None)
+
+    def revise(self, revision: Revision, keep: Collection[str], by: Person | None, **changes: object) -> None:
+        """Walk the graph afresh, keeping the outputs of the tasks named."""
+        self.withdraw("A revision replaced it.")
+        kept = {name: finished for name, finished in self.finished().items() if name in keep}
+        self.run = runs.update(self.connection, self.run, revision=revision.number, **changes)
+        for name, finished in kept.items():
+            self.finish(name, finished)
+        self.state = self.state.model_copy(update={"context": revision, "error": None})
+        self._queue("run.revised", by.id if by else None)
+
+    def withdraw(self, reason: str) -> None:
+        proposal = proposals.latest(self.connection, self.run.id)
+        if proposal and proposal.status in UNEXECUTED:
+            Gate(self.workspace, self.connection).void(proposal, reason)
+
+    def note_decision(self, proposal: Proposal, by: Person) -> None:
+        decision = HumanDecision(
+            proposal_id=proposal.id, decision=proposal.status, by=by.id, reason=proposal.reason
+        )
+        self.state = self.state.model_copy(update={"human_decision": decision})
+
+    def emit(self, kind: str, message: str, **data: JsonValue) -> None:
+        events.emit(self.workspace, self.connection, self.run, kind, message, **data)
+
+    def _queue(self, action: str, actor_id: str | None) -> None:
+        revision = self.state.context
+        self._enter(
+            graph.START, Status.QUEUED, f"Revision {revision.number}, by the {revision.planner}.", None
+        )
+        self._audit(action, actor_id)
+        enqueue(self.connection, Work.PLAN, f"{self.run.id}:{revision.number}")
+
+    def _enter(self, node: str, status: Status, message: str, reason: str | None, **state: Any) -> None:
+        history = (*self.state.history, Visit(node=node, at=self.workspace.clock()))
+        name = STATE_NAMES[status]
+        self.state = self.state.model_copy(
+            update={"status": name, "current_node": node, "history": history} | state
+        )
+        self.run = runs.update(self.connection, self.run, status=status, reason=reason)
+        stored = workflow_states.update().filter_by(workflow_id=self.run.id)
+        self.connection.execute(stored.values(state=self.state.model_dump(mode="json")))
+        kind = {"running": "moved", "awaiting_human": "paused"}.get(name, name)
+        self.emit(f"workflow.{kind}", message, node=node, status=status)
+
+    def _audit(self, action: str, actor_id: str | None) -> None:
+        entry = audit.Entry(
+            timestamp=self.workspace.clock(),
+            tenant_id=self.run.tenant_id,
+            action_type=action,
+            subject_id=self.run.id,
+            actor_id=actor_id,
+            input_hash=digest(self.run.job),
+        )
+        audit.record(self.connection, entry)

@@ -1,0 +1,46 @@
+"""What happens in a run: a table for those who follow it live, and a log file beside its documents."""
+
+from datetime import datetime
+
+from pydantic import JsonValue
+from sqlalchemy import Connection, select
+
+from nexus.domain.record import Record
+from nexus.governance.redaction import redact
+from nexus.store.runs import StoredRun
+from nexus.store.tables import events
+from nexus.store.workspace import Workspace
+
+LOG_FILE = "run.log"
+
+
+class NexusEvent(Record):
+    id: int
+    tenant_id: str
+    run_id: str
+    type: str
+    at: datetime
+    message: str
+    data: dict[str, JsonValue]
+
+
+def emit(
+    workspace: Workspace, connection: Connection, run: StoredRun, kind: str, message: str, **data: JsonValue
+) -> None:
+    at, message = workspace.clock(), " ".join(redact(message).split())
+    row = {"tenant_id": run.tenant_id, "run_id": run.id, "type": kind, "at": at, "message": message}
+    connection.execute(events.insert(), row | {"data": data})
+    stamp = at.isoformat(timespec="milliseconds")
+    log(workspace, run.id, f"{stamp} {kind:<20} {data.get('agent', '-'):<10} {message}")
+
+
+def log(workspace: Workspace, run_id: str, text: str) -> None:
+    folder = workspace.run_folder(run_id)
+    folder.mkdir(parents=True, exist_ok=True)
+    with (folder / LOG_FILE).open("a", encoding="utf-8", errors="replace") as file:
+        file.write(f"{redact(text)}\n")
+
+
+def since(connection: Connection, run_id: str, after: int = 0) -> list[NexusEvent]:
+    query = select(events).where(events.c.run_id == run_id, events.c.id > after).order_by(events.c.id)
+    return [NexusEvent(**row._asdict()) for row in connection.execute(query)]

@@ -1,0 +1,132 @@
+"""People, their roles and their tokens."""
+
+import hashlib
+import secrets
+from collections.abc import Collection
+from datetime import datetime
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Row, select
+
+from nexus.domain.record import Record
+from nexus.errors import BadInput, Conflict, Forbidden, NotFound, Unauthenticated
+from nexus.governance import audit
+from nexus.store.tables import users
+
+MAX_NAME_CHARS = 100
+
+
+class Role(StrEnum):
+    VIEWER = "viewer"
+    ESTIMATOR = "estimator"
+    APPROVER = "approver"
+    EXECUTIVE = "executive"
+    REGISTERED_PERSON = "registered-person"
+    GOVERNANCE = "governance"
+    ADMIN = "admin"
+
+
+ADMINS = frozenset({Role.ADMIN})
+APPROVERS = ADMINS | {Role.APPROVER, Role.EXECUTIVE}
+WORKERS = APPROVERS | {Role.ESTIMATOR, Role.REGISTERED_PERSON}
+
+
+class Person(Record):
+    id: str
+    tenant: str
+    name: str
+    roles: tuple[Role, ...]
+    active: bool
+
+    def has(self, roles: Collection[Role]) -> bool:
+        return self.active and any(role in roles for role in self.roles)
+
+    def require(self, roles: Collection[Role], deed: str) -> None:
+        if not self.has(roles):
+            raise Forbidden(f"{self.name} may not {deed}. That takes the role {' or '.join(sorted(roles))}.")
+
+
+class Credentials(Record):
+    """The only place where a token is ever in clear."""
+
+    name: str
+    tenant: str
+    roles: tuple[Role, ...]
+    token: str
+
+
+def add(
+    connection: Connection, tenant: str, name: str, roles: Collection[Role], by: Person | None, at: datetime
+) -> Credentials:
+    name = " ".join(name.split())
+    if not (0 < len(name) <= MAX_NAME_CHARS and name.isprintable() and roles):
+        raise BadInput(f"A person needs a role, and a name of at most {MAX_NAME_CHARS} characters.")
+    if any(person.name.casefold() == name.casefold() for person in everyone(connection, tenant)):
+        raise Conflict(f"There is already someone called {name}.")
+    person = Person(id=secrets.token_hex(8), tenant=tenant, name=name, roles=tuple(roles), active=True)
+    row = {"id": person.id, "tenant_id": tenant, "name": name, "roles": person.roles, "created_at": at}
+    connection.execute(users.insert(), row)
+    _audit(connection, "user.added", person, by, at)
+    return _issue_token(connection, person)
+
+
+def renew_token(connection: Connection, by: Person, at: datetime) -> Credentials:
+    """Only one's own: an administrator who could renew another's could vote as that person."""
+    _audit(connection, "user.token_renewed", by, by, at)
+    return _issue_token(connection, by)
+
+
+def revoke(connection: Connection, name: str, by: Person, at: datetime) -> Person:
+    """The person stays on record, but can do nothing more, and their waiting votes no longer count."""
+    person = next((p for p in everyone(connection, by.tenant) if p.name.casefold() == name.casefold()), None)
+    if person is None:
+        raise NotFound(f"There is nobody called {name}.")
+    if person.id == by.id:
+        raise Conflict("You cannot revoke yourself. Ask another administrator.")
+    connection.execute(users.update().where(users.c.id == person.id).values(token_sha256=None))
+    _audit(connection, "user.revoked", person, by, at)
+    return person.model_copy(update={"active": False})
+
+
+def authenticate(connection: Connection, token: str) -> Person:
+    found = where(connection, users.c.token_sha256 == _hashed(token))
+    if not found:
+        raise Unauthenticated("That token is not known, or was revoked.")
+    return found[0]
+
+
+def everyone(connection: Connection, tenant: str) -> list[Person]:
+    return where(connection, users.c.tenant_id == tenant)
+
+
+def where(connection: Connection, condition: ColumnElement[bool]) -> list[Person]:
+    return [_person(row) for row in connection.execute(select(users).where(condition).order_by(users.c.name))]
+
+
+def _person(row: Row[Any]) -> Person:
+    active = row.token_sha256 is not None
+    return Person(id=row.id, tenant=row.tenant_id, name=row.name, roles=row.roles, active=active)
+
+
+def _issue_token(connection: Connection, person: Person) -> Credentials:
+    token = f"nx_{secrets.token_hex(24)}"
+    connection.execute(users.update().where(users.c.id == person.id).values(token_sha256=_hashed(token)))
+    return Credentials(name=person.name, tenant=person.tenant, roles=person.roles, token=token)
+
+
+def _hashed(token: str) -> str:
+    """A token is 192 random bits, so a slow hash would add nothing."""
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+
+
+def _audit(connection: Connection, action: str, person: Person, by: Person | None, at: datetime) -> None:
+    entry = audit.Entry(
+        timestamp=at,
+        tenant_id=person.tenant,
+        action_type=action,
+        subject_id=person.id,
+        outcome=",".join(person.roles),
+        actor_id=by.id if by else None,
+    )
+    audit.record(connection, entry)

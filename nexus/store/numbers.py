@@ -1,0 +1,17 @@
+"""Document numbers: one per run in each series, with no gaps."""
+
+from sqlalchemy import Connection, func, select
+
+from nexus.store.runs import StoredRun
+from nexus.store.tables import document_numbers as numbers
+
+
+def take(connection: Connection, run: StoredRun, prefix: str) -> str:
+    """`Q-2027-0001`. Asking again for the same run gives the same number."""
+    series = f"{prefix}-{run.created_at.year}"
+    number = connection.scalar(select(numbers.c.number).filter_by(run_id=run.id, series=series))
+    if number is None:
+        within = {"tenant_id": run.tenant_id, "series": series}
+        number = (connection.scalar(select(func.max(numbers.c.number)).filter_by(**within)) or 0) + 1
+        connection.execute(numbers.insert(), within | {"number": number, "run_id": run.id})
+    return f"{series}-{number:04}"

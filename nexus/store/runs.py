@@ -1,0 +1,101 @@
+"""Runs: what was asked, and where each stands."""
+
+from datetime import datetime
+from decimal import Decimal
+from enum import StrEnum
+
+from pydantic import JsonValue
+from sqlalchemy import ColumnElement, Connection, func, select
+
+from nexus.domain.record import Number, Record
+from nexus.errors import NotFound
+from nexus.store.tables import runs, spending
+
+MICRO = 1_000_000
+
+
+class Status(StrEnum):
+    QUEUED = "QUEUED"
+    RUNNING = "RUNNING"
+    PAUSED = "PAUSED"
+    WAITING_APPROVAL = "WAITING_APPROVAL"
+    COMPLETED = "COMPLETED"
+    REJECTED = "REJECTED"
+    CANCELLED = "CANCELLED"
+    FAILED = "FAILED"
+
+    @property
+    def at_work(self) -> bool:
+        return self in {Status.QUEUED, Status.RUNNING}
+
+
+class Planner(StrEnum):
+    AUTO = "auto"
+    CREW = "crew"
+    PLAYBOOK = "playbook"
+
+
+class StoredRun(Record):
+    id: str
+    tenant_id: str
+    actor_id: str | None
+    crew: str
+    planner: Planner
+    dry_run: bool
+    job: dict[str, JsonValue]
+    revision: int
+    status: Status
+    reason: str | None = None
+    created_at: datetime
+    idempotency_key: str | None
+    request_sha256: str
+
+
+class Usage(Record):
+    model_calls: int
+    tokens: int
+    cost_usd: Number
+
+
+def add(connection: Connection, run: StoredRun) -> None:
+    connection.execute(runs.insert(), run.model_dump())
+
+
+def update(connection: Connection, run: StoredRun, **changes: object) -> StoredRun:
+    connection.execute(runs.update().filter_by(id=run.id).values(changes))
+    return run.model_copy(update=changes)
+
+
+def get(connection: Connection, run_id: str, tenants: list[str] | None = None) -> StoredRun:
+    found = _where(connection, runs.c.id == run_id, 1)
+    if not found or (tenants is not None and found[0].tenant_id not in tenants):
+        raise NotFound(f"There is no run {run_id}.")
+    return found[0]
+
+
+def by_key(connection: Connection, tenant: str, key: str) -> StoredRun | None:
+    return next(
+        iter(_where(connection, (runs.c.tenant_id == tenant) & (runs.c.idempotency_key == key), 1)), None
+    )
+
+
+def newest(connection: Connection, tenants: list[str], limit: int, offset: int = 0) -> list[StoredRun]:
+    return _where(connection, runs.c.tenant_id.in_(tenants), limit, offset)
+
+
+def spend(connection: Connection, run_id: str, model: str, tokens: int, cost_usd: Decimal) -> None:
+    row = {"run_id": run_id, "model": model, "tokens": tokens, "cost_micro_usd": round(cost_usd * MICRO)}
+    connection.execute(spending.insert(), row)
+
+
+def usage(connection: Connection, run_id: str) -> Usage:
+    sums = select(func.count(), func.sum(spending.c.tokens), func.sum(spending.c.cost_micro_usd))
+    calls, tokens, micro_usd = connection.execute(sums.where(spending.c.run_id == run_id)).one()
+    return Usage(model_calls=calls, tokens=tokens or 0, cost_usd=Decimal(micro_usd or 0) / MICRO)
+
+
+def _where(
+    connection: Connection, condition: ColumnElement[bool], limit: int, offset: int = 0
+) -> list[StoredRun]:
+    query = select(runs).where(condition).order_by(runs.c.created_at.desc()).limit(limit).offset(offset)
+    return [StoredRun(**row._asdict()) for row in connection.execute(query)]

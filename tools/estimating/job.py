@@ -1,0 +1,66 @@
+"""The estimating job, and the artifacts that its tools hand on."""
+
+from typing import Self
+
+from pydantic import Field, model_validator
+
+from nexus.domain.estimating.bill import Bill
+from nexus.domain.estimating.decision import Settlement
+from nexus.domain.estimating.match import Match
+from nexus.domain.estimating.quote import Quote
+from nexus.domain.letter import EmailAddress, OneLine
+from nexus.domain.record import Record
+from nexus.store.artifacts import ArtifactKind
+from nexus.store.files import StoredFile
+from tools.context import RunContext
+from tools.job import Job
+
+MAX_NOTE_CHARS = 2_000
+
+
+class EstimatingJob(Job):
+    CHANGEABLE = ("client", "client_name", "project", "note")
+
+    bill: StoredFile | None = Field(None, description="A bill of quantities: xlsx, xls, csv or text PDF.")
+    brief: str | None = Field(None, description='In place of a bill: "12 double sockets, 40 m of ...".')
+    client: EmailAddress | None = Field(None, description="The e-mail address that the quote goes to.")
+    client_name: OneLine = Field("", description="The client's name, as the quote shows it.")
+    project: OneLine = Field("", description="The project's name, in place of the bill's title.")
+    note: str = Field("", max_length=MAX_NOTE_CHARS, description="Your own cover note.")
+    settlements: dict[str, Settlement] = {}
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Self:
+        if bool(self.bill) == bool(self.brief and self.brief.strip()):
+            raise ValueError("give either a bill or a brief")
+        return self
+
+
+class Matches(Record):
+    matches: tuple[Match, ...]
+
+
+class Papers(Record):
+    """A quote's documents. Only `for_client` may leave the firm."""
+
+    number: str
+    quote: str
+    cover_note: str
+    subject: str
+    body: str
+    for_client: tuple[StoredFile, ...]
+
+
+class Dispatch(Record):
+    proposal_id: str | None = None
+
+
+BILL = ArtifactKind("bill", Bill)
+MATCHES = ArtifactKind("matches", Matches)
+QUOTE = ArtifactKind("quote", Quote)
+PAPERS = ArtifactKind("papers", Papers)
+DISPATCH = ArtifactKind("dispatch", Dispatch)
+
+
+def job_of(context: RunContext) -> EstimatingJob:
+    return EstimatingJob.model_validate(context.run.job)

@@ -1,0 +1,77 @@
+"""Proposes sending the quote. No tool can send it (BR-005)."""
+
+from typing import Annotated
+
+from nexus.domain.firm import Firm
+from nexus.domain.money import rands
+from nexus.domain.record import Record
+from nexus.domain.wording import counted
+from nexus.errors import validated
+from nexus.governance.actions import SEND_QUOTE, UNCONFIRMED, QuoteLetter
+from nexus.governance.confirmations import is_confirmed
+from nexus.governance.gate import Gate, Held
+from nexus.governance.tenants import FIRM_FILE, RATE_BOOK_FILE
+from tools.context import Call, RunContext
+from tools.estimating.job import DISPATCH, PAPERS, QUOTE, Dispatch, Papers, job_of
+from tools.tool import Ref, Report, Tool
+
+
+class SendArguments(Record):
+    papers: Annotated[str, Ref(PAPERS)]
+
+
+def _propose(call: Call, arguments: SendArguments) -> tuple[Dispatch, Report]:
+    context, run = call.context, call.context.run
+    papers = context.artifacts.get(PAPERS, arguments.papers)
+    quote, client = context.artifacts.get(QUOTE, papers.quote), job_of(context).client
+    firm = context.settings(FIRM_FILE, Firm).value
+    basis = {name: version for result in context.results for name, version in result.report.basis.items()}
+    if missing := _missing(context, quote.gaps, firm, client, basis[RATE_BOOK_FILE]):
+        summary = "Not proposed. A person must first supply what is missing."
+        return Dispatch(), Report(summary=summary, missing=missing, pauses=bool(client or quote.gaps))
+
+    letter = _letter(context, papers, firm, client or "")
+    summary = f"Send quote {papers.number} for {rands(quote.total)} to {client}"
+    with context.workspace.write() as connection:
+        context.journal.ensure_live(connection)
+        gate = Gate(context.workspace, connection)
+        try:
+            if run.dry_run:
+                gate.check(run.tenant_id, SEND_QUOTE, letter, basis)
+                return Dispatch(), Report(summary="A real run would now wait for approval.")
+            proposal = gate.propose(run.tenant_id, run.id, SEND_QUOTE, letter, basis, summary, call.key)
+        except Held as held:
+            mend = f"{held} Mend that, then run `nexus runs resume {run.id}`."
+            return Dispatch(), Report(summary=str(held), missing=(mend,), pauses=True)
+    return Dispatch(proposal_id=proposal.id), Report(
+        summary=f"Held for approval at {proposal.tier}. Not sent."
+    )
+
+
+def _missing(context: RunContext, gaps: int, firm: Firm, client: str | None, rates: str) -> tuple[str, ...]:
+    run = context.run
+    with context.workspace.read() as connection:
+        confirmed = is_confirmed(connection, run.tenant_id, RATE_BOOK_FILE, rates)
+    lacks = {
+        f"{counted(gaps, 'line')} must be priced or excluded. See `nexus quotes review {run.id}`.": gaps,
+        UNCONFIRMED: not confirmed,
+        f"{FIRM_FILE} lacks the firm's {' and '.join(firm.missing)}.": firm.missing,
+        f"There is no client address. Run `nexus runs resume {run.id} --set client=ADDRESS`.": not client,
+    }
+    return tuple(what for what, lacking in lacks.items() if lacking)
+
+
+def _letter(context: RunContext, papers: Papers, firm: Firm, client: str) -> QuoteLetter:
+    letter = {
+        "sender_name": firm.name,
+        "sender": firm.email,
+        "to": client,
+        "subject": papers.subject,
+        "body": papers.body,
+        "attachments": papers.for_client,
+        "quote": context.artifacts.file(papers.quote),
+    }
+    return validated(QuoteLetter, letter, FIRM_FILE)
+
+
+SEND_QUOTE_TOOL = Tool("send_quote", "Ask for approval to send.", SendArguments, DISPATCH, _propose, _propose)

@@ -1,0 +1,29 @@
+"""What a crew is asked to do."""
+
+from dataclasses import dataclass
+from typing import ClassVar, get_args
+
+from nexus.domain.record import Record
+from nexus.store.files import StoredFile
+
+
+@dataclass(frozen=True)
+class Input:
+    name: str
+    help: str
+    is_file: bool
+
+
+class Job(Record):
+    """Each field with a description is an option of `nexus run` and a field of the API's form."""
+
+    CHANGEABLE: ClassVar[tuple[str, ...]] = ()
+    """The inputs that a revision may set. Changing any other would make it another job."""
+
+    @classmethod
+    def inputs(cls) -> list[Input]:
+        return [
+            Input(name, field.description, StoredFile in (field.annotation, *get_args(field.annotation)))
+            for name, field in cls.model_fields.items()
+            if field.description
+        ]
