@@ -41,7 +41,11 @@ def family_of_product(
     )
     cued = () if plain else sorted(passage.cues)
     readings = {name: read(passage, lexicon.rules[name], lexicon) for name in (*plain, *guessed, *cued)}
-    for name in sorted(readings, key=lambda name: _unexplained(readings[name], lexicon.rules[name])):
+
+    def fault(name: str) -> tuple[int, int]:
+        return _unexplained(readings[name], lexicon.rules[name]), -lexicon.rules[name].family.rank
+
+    for name in sorted(readings, key=fault):
         rules, reading = lexicon.rules[name], readings[name]
         named = any(rules.kin.intersection(head.named + head.shared) for head in passage.heads)
         strays = sum(

@@ -12,6 +12,7 @@ from nexus.domain.estimating.matching.vocabulary import (
     EVERY_FAMILY,
     EVERYTHING,
     NO,
+    WORD_LISTS,
     YES,
     Attribute,
     Family,
@@ -164,7 +165,7 @@ class Lexicon:
     def _add_phrases(self) -> None:
         vocabulary = self.vocabulary
         for name, phrases in vocabulary.grammar:
-            self._add(() if name in ("measures", "parts") else phrases, name)
+            self._add(() if name in WORD_LISTS else phrases, name)
         for phrase, text in vocabulary.phrases.items():
             self._add([phrase], Setting(f"attribute {settings_of(text)[0][0]}", settings_of(text)))
         for name, attribute in self.attributes.items():

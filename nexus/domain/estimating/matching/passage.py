@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 
 from nexus.domain.estimating.matching.lexicon import Lexicon, Node, Signal
-from nexus.domain.estimating.matching.phrases import NUMBER, Short
+from nexus.domain.estimating.matching.phrases import NUMBER, Short, is_number
 from nexus.domain.estimating.matching.tokens import CLOSE, OPEN, PUNCTUATION, STOP
 
 MOST_CHARACTERS = 2000
@@ -66,6 +66,12 @@ class Passage:
     label_end: int = 0
     """The length of an opening label such as "Type A", whose words need no explaining."""
 
+    def is_guess(self, at: int, hit: Hit) -> bool:
+        """Whether the phrase rests on what a shortened word may mean."""
+        return any(
+            word not in (token, NUMBER) for word, token in zip(hit[1].tokens, self.tokens[at:], strict=False)
+        )
+
     def is_listed(self, start: int, end: int) -> bool:
         return start - 1 in self.joints or end in self.joints
 
@@ -91,7 +97,7 @@ def _is_sound(hit: Hit, at: int, tokens: list[str], lexicon: Lexicon) -> bool:
     if node.tokens[0] in (tokens[at], NUMBER):
         return True
     # A guess is too weak to start a clause, and a guess from two letters needs a neighbour to bear it out.
-    return not lexicon.signal(node).grammar and (end > at + 1 or len(tokens[at]) > 2)
+    return lexicon.signal(node).grammar <= {"decisive"} and (end > at + 1 or len(tokens[at]) > 2)
 
 
 class _Cutter:
@@ -162,12 +168,23 @@ class _Cutter:
         return negated
 
     def _take(self, signal: Signal, at: int, end: int) -> None:
+        if self._goods_begin(at):
+            self._open(Role.MAIN)
         if signal.grammar and self._follow(signal.grammar, at, end):
             return
         if self._negate(at) or self.head_is_over or self.clause.role is not Role.MAIN:
             return
         if (signal.named or signal.shared) and not (self.heading and self.in_brackets):
             self.nouns.append((self.clause, signal))
+
+    def _goods_begin(self, at: int) -> bool:
+        """At the first figure of "lay in trench 16 mm² cable", the place is over and the goods begin."""
+        tokens = self.passage.tokens
+        if self.clause.role is not Role.SITING or self.nouns or not is_number(tokens[at]):
+            return False
+        return tokens[0] in self.lexicon.vocabulary.grammar.instructions and not any(
+            map(is_number, tokens[:at])
+        )
 
     def _follow(self, grammar: frozenset[str], at: int, end: int) -> bool:
         """Act on a phrase of the grammar. False for one that leaves the clause as it was."""

@@ -7,14 +7,14 @@ from enum import IntEnum
 from functools import lru_cache
 from operator import itemgetter
 
-from nexus.domain.estimating.matching.lexicon import Lexicon, Node, Rules, Setting
+from nexus.domain.estimating.matching.lexicon import Lexicon, Rules, Setting
 from nexus.domain.estimating.matching.passage import Clause, Hit, Passage, Role
-from nexus.domain.estimating.matching.phrases import NUMBER, Short, is_number
+from nexus.domain.estimating.matching.phrases import is_number
 from nexus.domain.estimating.matching.tokens import PUNCTUATION, plain_number
 from nexus.domain.estimating.matching.values import NOT, OR, narrowest
-from nexus.domain.estimating.matching.vocabulary import EVERYTHING, NO, YES
+from nexus.domain.estimating.matching.vocabulary import EVERY_FAMILY, EVERYTHING, NO, YES
 
-_EVERYTHING = f"trait {EVERYTHING}"
+_EVERYTHING, _EVERY_FAMILY = f"trait {EVERYTHING}", f"trait {EVERY_FAMILY}"
 _SIGNS = PUNCTUATION | {"-", "/", "+"}
 
 
@@ -109,24 +109,26 @@ class _Reader:
 
     def _likeliest_first(self, at: int) -> list[Hit]:
         """Of phrases of one length, those that the family has a use for come first."""
-        token, hits = self.passage.tokens[at], self.passage.hits[at]
-        if type(token) is not Short and (len(hits) < 2 or hits[0][0] != hits[1][0]):
+        hits = self.passage.hits[at]
+        if not hits or not (
+            self.passage.is_guess(at, hits[0]) or (len(hits) > 1 and hits[0][0] == hits[1][0])
+        ):
             return hits
-        ranked = sorted(((-hit[0], -self._use(hit[1], token), hit) for hit in hits), key=itemgetter(0, 1))
+        ranked = sorted(((-hit[0], -self._use(at, hit), hit) for hit in hits), key=itemgetter(0, 1))
         return [hit for _, use, hit in ranked if use]
 
-    def _use(self, node: Node, token: str) -> int:
+    def _use(self, at: int, hit: Hit) -> int:
         """0 for a guess at a shortened word that means nothing to this family."""
-        settings, signal = self.rules.settings(node), self.lexicon.signal(node)
+        settings, signal = self.rules.settings(hit[1]), self.lexicon.signal(hit[1])
         own = not self.rules.kin.isdisjoint(signal.points_to)
-        if node.tokens[0] in (token, NUMBER):
+        if not self.passage.is_guess(at, hit):
             return 4 if own or settings else 1
         if self.rules.name is None:
             return 0
         if own or any(setting.values for setting in settings):
             return 3
         hosted = not signal.nouns.isdisjoint(self.rules.family.hosts)
-        return 2 if hosted or (settings and settings[0].owner != _EVERYTHING) else 0
+        return 2 if hosted or (settings and settings[0].owner not in (_EVERYTHING, _EVERY_FAMILY)) else 0
 
     def _is_only_a_part(self, at: int) -> bool:
         """A "floodlight bracket" is no floodlight, though a floodlight has one."""
@@ -240,7 +242,7 @@ def read(passage: Passage, rules: Rules, lexicon: Lexicon, *, heading: bool = Fa
         demands=reader.demands(heading),
         words=reader.words,
         first_known=reader.known[0] if reader.known else 0,
-        named_aside=not passage.heads and bool(reader.named_in & {Role.SUITING, Role.SITING}),
+        named_aside=bool(reader.named_in & {Role.SUITING, Role.SITING}) and Role.MAIN not in reader.named_in,
         about_others=reader.of_others | reader.of_host,
         passed=frozenset(reader.passed),
     )

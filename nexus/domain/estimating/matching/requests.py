@@ -173,9 +173,11 @@ class Resolver:
             if not named or repeats or (of_host and not by_length):
                 return tuple(dict.fromkeys(variant_of(family, [own], lexicon) for family in after))
         found = families_of(layers, lexicon, by_length, after)
-        if earlier and not own.heads and "extra_over" not in own.marks:
-            return found or after
-        return found
+        if earlier and own.heads:
+            accessories = (name for family in after for name in sorted(lexicon.accessories[family]))
+            shared = {name for head in own.heads for name in head.shared}
+            return tuple(dict.fromkeys((*found, *(name for name in accessories if name in shared))))
+        return found or after or tuple(sorted(own.cues))
 
     def _surroundings(
         self, rules: Rules, headings: tuple[Passage, ...], section: Passage, earlier: Request | None

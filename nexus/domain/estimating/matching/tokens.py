@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from nexus.domain.estimating.matching.phrases import Short, Trie, is_number, spellings
@@ -26,6 +26,7 @@ _THOUSANDS = re.compile(
 )
 _SPACED_SIGN = re.compile(r"(?<=\d)(?: ([-/]) ?|([-/]) )(?=\d)")
 _SQUARE_MM = re.compile(r"mm\^?2(?![\d]|[.,]\d|c\b)")
+_DOTTED = re.compile(r"(?<![a-z])[a-z](?:\.[a-z](?![a-z]))+\.?")
 _PIECE = re.compile(
     r"(?<![\w/])[a-z]/[a-z]+(?!\w)|(?:[^\W_]|(?<=\d)[.,](?=\d))+|(?<=\d)['\"](?!s)|[-+/:,;.()#%]"
 )
@@ -69,8 +70,8 @@ class Tokeniser:
             for other in (spelling for phrase in others for spelling in spellings(phrase)):
                 self._synonyms.add(self._learn(other), tuple(self._learn(standard)))
         for short, words in vocabulary.abbreviations.items():
-            likeliest, *others = (token for word in words for token in self._learn(word))
-            self._synonyms.add(self._learn(short), (Short.of(likeliest, others),))
+            likeliest, *rest = (token for word in words for token in self._learn(word))
+            self._synonyms.add(self._learn(short), (Short.of(likeliest, rest),))
 
     def phrase(self, text: str) -> list[str]:
         """The tokens of one of the vocabulary's own phrases, whose words become known spellings."""
@@ -86,10 +87,15 @@ class Tokeniser:
         )
         return self._standardise([token for word in text.split() for token in self._word(word, terse)])
 
-    def numbers(self, tokens: Iterable[str]) -> dict[str, str]:
+    def numbers(self, tokens: Sequence[str]) -> dict[str, str]:
         """The value of each token that can stand for a number."""
         counts = self._counts
-        return {token: counts.get(token, token) for token in tokens if token in counts or is_number(token)}
+        values = {token: token for token in tokens if is_number(token)}
+        for token in tokens:
+            for word in (*token.meanings, token) if type(token) is Short else (token,):
+                if word in counts:
+                    values[token] = counts[word]
+        return values
 
     def _standardise(self, tokens: list[str]) -> list[str]:
         standard: list[str] = []
@@ -115,6 +121,7 @@ class Tokeniser:
     def _read_word(self, word: str, terse: bool) -> tuple[str, ...]:
         if word == "-":
             return (COMMA,)
+        word = _DOTTED.sub(lambda initials: initials[0].replace(".", ""), word)
         pieces = [" ", *_PIECE.findall(_SQUARE_MM.sub(" sqmm ", word)), " "]
         tokens: list[str] = []
         for before, piece, after in zip(pieces, pieces[1:], pieces[2:], strict=False):
@@ -154,11 +161,10 @@ class Tokeniser:
             return [word]
         if pair := dictionary.unglued(word):
             return list(pair)
-        if corrected := dictionary.corrected(word):
-            return [corrected]
         may_be_short = terse or not re.search("[aeiouy]", word[1:])
         meanings = self._with_standard_forms(dictionary.lengthened(word)) if may_be_short else []
-        return [Short.of(word, meanings) if meanings else word]
+        word = dictionary.corrected(word) or word
+        return [Short.of(word, meanings) if set(meanings) - {word} else word]
 
     def _with_standard_forms(self, words: Iterable[str]) -> list[str]:
         forms: dict[str, None] = {}

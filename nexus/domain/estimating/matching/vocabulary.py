@@ -82,6 +82,10 @@ class Family(Trait):
     traits: tuple[str, ...] = ()
 
 
+WORD_LISTS = ("parts", "measures", "instructions")
+"""The lists of the grammar that hold single words, which count only in certain places."""
+
+
 class Grammar(Record):
     fitted_with: Phrases = ()
     including: Phrases = ()
@@ -95,10 +99,11 @@ class Grammar(Record):
     for_last: Phrases = ()
     extra_over: Phrases = ()
     or_equal: Phrases = ()
-    parts: Phrases = ()
-    measures: tuple[str, ...] = ()
     brands: Phrases = ()
     decisive: Phrases = ()
+    parts: tuple[str, ...] = ()
+    measures: tuple[str, ...] = ()
+    instructions: tuple[str, ...] = ()
 
 
 class Vocabulary(Record):
