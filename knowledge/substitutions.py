@@ -39,6 +39,9 @@ def _unshared(pieces: Sequence[str], others: Sequence[str]) -> Iterator[_Place]:
 def _clash(ours: _Place, theirs: _Place) -> float:
     before, after = ours.before == theirs.before, ours.after == theirs.after
     is_number = ours.piece[0].isdigit()
+    if is_number and ours.before and theirs.before:
+        # One shop's RXV673 is another's RX-V673.
+        before = ours.before.endswith(theirs.before) or theirs.before.endswith(ours.before)
     if not ((before and ours.before) or (after and ours.after)) or is_number != theirs.piece[0].isdigit():
         return 0
     short, long = sorted((ours.piece, theirs.piece), key=len)
