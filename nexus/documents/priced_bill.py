@@ -36,7 +36,7 @@ def priced_bill(offer: Offer, original: Path | None) -> bytes:
 
 
 def fill_bill(offer: Offer, original: Path | None) -> FilledBill:
-    """Always an xlsx workbook. The original's kind is told from its content, not its name."""
+    """An xlsm original stays xlsm, and any other gives xlsx. Its kind is told from its content."""
     placed = any(
         line.place.sheet and line.columns.model_dump(exclude={"quantity"}, exclude_none=True)
         for line in offer.lines
@@ -196,8 +196,6 @@ class _Filling:
             yield f"The client's workbook has no rate or amount column for: {some(homeless)}."
         if errors := [f"'{sheet.name}'!{address(cell)}" for sheet, cell in self._now.errors()]:
             yield f"These formulas of the client's workbook show an error: {some(errors)}."
-        if self._package.has_macros:
-            yield "The priced bill is an xlsx file, so the client's macros are not in it."
         results = (number_in(self._now.value(sheet, cell)) for sheet, cell in self._now.formulas())
         shown = {cents(result) for result in results if result is not None and abs(result) < 10**15}
         for name, figure in (("net total", self._offer.net), ("total with VAT", self._offer.total)):

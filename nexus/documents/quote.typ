@@ -102,7 +102,7 @@
 }
 
 // One set of widths for every section, wide enough for the longest figure in each column.
-#let widths = (13mm, none, 13mm, 19mm, 18mm, 22mm).zip(offer.longest).enumerate().map(((index, (least, letters))) => {
+#let widths = (13mm, none, 16mm, 19mm, 18mm, 22mm).zip(offer.longest).enumerate().map(((index, (least, letters))) => {
   if least == none { 1fr } else if index == 0 and letters == 0 { 0mm } else {
     calc.min(calc.max(letters * 1.6mm + 3mm, least), 32mm)
   }
@@ -172,8 +172,11 @@
   )).flatten())
 }
 
+// Terms of ordinary length stay on one page with the signatures.
+#let terms = offer.notes + offer.terms
+#let brief = terms.len() <= 20 and terms.map(str.len).sum() < 3000
 #heading[Terms]
-#text(9pt, enum(..offer.notes, ..offer.terms))
+#block(breakable: not brief, sticky: brief and offer.incomplete == none, text(9pt, enum(..terms)))
 
 #if offer.incomplete == none {
   let blank(name) = [#v(22pt) #line(length: 100%, stroke: 0.5pt + muted) #v(-5pt) #caption(name)]
@@ -185,8 +188,7 @@
 }
 
 #if not short and offer.sections.len() > 0 {
-  pagebreak(weak: true)
-  text(20pt, weight: "light")[Priced schedule]
+  block(above: 32pt, sticky: true, text(20pt, weight: "light")[Priced schedule])
   for section in offer.sections {
     heading(section.name)
     schedule(section, true)

@@ -12,7 +12,6 @@ from nexus.errors import TooLarge
 
 MAX_UNPACKED_BYTES = 300_000_000
 _TYPES = "[Content_Types].xml"
-_PLAIN_WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet.main+xml"
 _BEFORE_CALC = ("sheets", "functionGroups", "externalReferences", "definedNames")
 _BUILT_IN_PERCENTAGES = ("9", "10")
 _FIRST_CUSTOM_FORMAT = 164
@@ -41,10 +40,6 @@ class Package:
                 name = entry.get("name", "")
                 self.sheets[name] = Sheet(name, self._parse(path), strings)
                 self._paths[name] = path
-
-    @property
-    def has_macros(self) -> bool:
-        return "vbaProject" in self._by_kind
 
     def defined_names(self) -> list[tuple[str, str | None, str]]:
         """Each name, the sheet that it is local to, and what it stands for."""
@@ -91,10 +86,6 @@ class Package:
     def to_bytes(self) -> bytes:
         # Excel calls a workbook damaged if its calculation chain lists a cell that has no formula now.
         self._drop("calcChain")
-        self._drop("vbaProject")
-        for entry in self._tree(_TYPES).iterfind("{*}Override"):
-            if entry.get("PartName") == f"/{self._main}":
-                entry.set("ContentType", _PLAIN_WORKBOOK)
         self._recalculate_on_load()
         trees = self._trees | {
             self._paths[name]: sheet.root for name, sheet in self.sheets.items() if sheet.changed
@@ -123,11 +114,10 @@ class Package:
         path = self._by_kind.get(kind)
         if path is None:
             return
-        gone = {path, _relations_of(path), *(target for _, _, target in self._related(path))}
-        self._parts = {name: data for name, data in self._parts.items() if name not in gone}
+        del self._parts[path]
         relations, types = self._tree(_relations_of(self._main)), self._tree(_TYPES)
         relations[:] = [each for each in relations if not each.get("Type", "").endswith(f"/{kind}")]
-        types[:] = [each for each in types if each.get("PartName", "").lstrip("/") not in gone]
+        types[:] = [each for each in types if each.get("PartName", "").lstrip("/") != path]
 
     def _related(self, part: str) -> list[tuple[str, str, str]]:
         """The id, kind and path of each part that `part` refers to."""

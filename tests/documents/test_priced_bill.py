@@ -188,16 +188,14 @@ def test_a_filled_down_formula_survives_a_change_to_its_first_cell(saved):
     assert column(filled, results=False) == ["=ROUND(C2*D2,2)", "=C3*D3"]
 
 
-def test_macros_are_taken_out_and_reported(saved):
+def test_macros_stay_and_a_calculation_chain_that_could_be_stale_goes(saved):
     path = saved(["1", "A", 1])
-    relation = (
-        b'<Relationship Id="m" Type="http://x/vbaProject" Target="vbaProject.bin"/><Relationship Id="rId4"'
-    )
-    kind = b"openxmlformats-officedocument.spreadsheetml.sheet.main", b"ms-excel.sheet.macroEnabled.main"
-    rewrite(path, (b'<Relationship Id="rId4"', relation), kind, added={"xl/vbaProject.bin": b"macro"})
-    filled = fill(path, [at(2)], {"2": priced(5)})
-    assert not any(b"acro" in data or b"vba" in data for data in parts(filled.data).values())
-    assert "macros" in filled.notes[0]
+    relation = b'<Relationship Id="c" Type="a/calcChain" Target="calcChain.xml"/></Relationships>'
+    added = {"xl/vbaProject.bin": b"macro", "xl/calcChain.xml": b"<calcChain/>"}
+    rewrite(path, (b'sharedStrings.xml"/></Relationships>', b'sharedStrings.xml"/>' + relation), added=added)
+    after = parts(fill(path, [at(2)], {"2": priced(5)}).data)
+    assert after["xl/vbaProject.bin"] == b"macro"
+    assert not any(b"calcChain" in data for data in after.values())
 
 
 def test_typed_totals_become_formulas_that_count_nothing_twice(saved):
