@@ -12,6 +12,7 @@ CELLS = 10_000_000
 PAGES = 500
 BILL_ROWS = 60_000
 BRIEF_CHARACTERS = 20_000
+BRIEF_ITEM_CHARACTERS = 1_000
 
 
 def within(count: int, limit: int, what: str, source: str) -> None:

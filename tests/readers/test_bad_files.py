@@ -69,3 +69,8 @@ def test_a_damaged_workbook_never_gives_a_traceback(read, workbook):
         except BadInput:
             refused += 1
     assert refused
+
+
+def test_a_stray_quotation_mark_swallows_no_rows(read, text_file):
+    with pytest.raises(BadInput, match=r"row 2.*quotation mark"):
+        read(text_file(TABLE.replace("Socket", '"Socket')))

@@ -170,3 +170,7 @@ def test_every_row_is_a_line_a_heading_or_skipped(workbook):
     bill = read_bill(workbook(HEADER + rows))
     assert [(line.place.row, line.headings) for line in bill.lines] == [(4, ("Cables",)), (9, ("Cables",))]
     assert sorted(skipped.place.row for skipped in bill.skipped) == [1, 3, 5, 6, 7, 8, 10, 11]
+
+
+def test_item_numbers_saved_with_a_decimal_comma_keep_their_point(text_file):
+    assert read_bill(text_file("Item;Description;Unit;Qty\n1,2;Socket;No;4")).lines[0].item == "1.2"

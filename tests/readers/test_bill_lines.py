@@ -201,3 +201,15 @@ def test_halves_without_numbers_take_their_keys_from_the_item(lines):
 def test_a_heading_that_says_installation_still_buys_its_goods(lines):
     line = lines("|*INSTALLATION*\n1|Socket|No|4")["1"]
     assert (line.scope, line.needs_goods) == ("both", True)
+
+
+def test_decimal_commas_in_the_money_make_no_fraction_of_a_quantity(lines):
+    found = lines("1|Fees|Prov Sum|1||R 5 500,00\n2|Profit|%|5 500,00\n3|Label|No|1,200")
+    assert found["3"].quantity is None
+    assert "may be 1200" in found["3"].doubt
+
+
+def test_a_rate_that_the_client_states_provisionally_is_carried(lines):
+    found = lines(SOCKET * 4 + "|*Sums stated provisionally*\n|a) Liaison officer|Month|6|5500|33000")
+    line = list(found.values())[-1]
+    assert (line.item, line.allowance, line.doubt) == ("a)", 33000, None)

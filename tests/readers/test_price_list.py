@@ -208,3 +208,12 @@ def test_the_later_of_two_dated_prices_stands(items):
         "A|Socket|6|2027-02-01|2027-03-01\nA|Socket|5|2027-01-01|"
     )
     assert (item.price, item.priced_on, item.valid_until) == (6, date(2027, 2, 1), date(2027, 3, 1))
+
+
+def test_a_total_is_no_item(items):
+    assert [item.code for item in items(HEADER + "A|Socket|EA|5\nTotal|||5")] == ["A"]
+
+
+def test_a_period_of_validity_runs_from_the_lists_date(items):
+    [item] = items(f"Price list February 2027\n{HEADER}A|Socket|EA|5\nPrices valid for 30 days")
+    assert (item.priced_on, item.valid_until) == (date(2027, 2, 1), date(2027, 3, 3))

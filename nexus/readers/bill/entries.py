@@ -59,7 +59,8 @@ class Entry:
 
 
 def entry_of(row: Row, place: Place, layout: Layout, previous_item: str) -> Entry:
-    item = as_shown(row, layout.item)
+    # A spreadsheet set to decimal commas saves item 1.2 as 1,2.
+    item = re.sub(r"^(\d+),(\d+)$", r"\1.\2", as_shown(row, layout.item))
     if item != previous_item:
         item = restore_zero(item, previous_item)
     filled = [column for column in layout.description if row.text(column)]
@@ -74,6 +75,8 @@ def entry_of(row: Row, place: Place, layout: Layout, previous_item: str) -> Entr
     ):
         # A heading merged across the table has its text in the first column.
         item, text = "", item
+    if not item and (marked := re.match(r"(\(?(?:[a-z]|[ivx]{2,4})\)) (.+)", text)):
+        item, text = marked.groups()
     return Entry(row, place, layout, item, text, row.text(layout.unit), look)
 
 
@@ -85,7 +88,6 @@ def is_part(text: str) -> bool:
 def part_of(text: str) -> Scope | None:
     if len(text) > LONGEST_PART:
         return None
-    text = re.sub(r"^\(?\w{1,3}\) ?", "", text)
     scope = kinds().implied_scope(text)
     return scope if scope in ("supply", "install") and not kinds().subject(text) else None
 

@@ -30,7 +30,7 @@ class Figures:
         ]
         self._sheets = sheets
         self._money_mark = decimal_mark(money) or decimal_mark(quantities)
-        self._quantity_mark = decimal_mark(quantities) or self._money_mark
+        self._quantity_mark = decimal_mark(quantities)
         counted = [
             entry
             for entry in entries
@@ -44,9 +44,11 @@ class Figures:
         text = entry.row.text(column)
         if any(entry.row.text(rival) not in ("", text) for rival in entry.layout.rival_quantities):
             raise Doubt("The row has several quantities, and none is headed as the total.")
-        quantity = self._number(entry, column, self._quantity_mark)
+        # The money's mark can show that `1,250` is grouped, but is too little reason to make it a fraction.
+        mark = self._quantity_mark or (self._money_mark if str(self._money_mark) not in text else None)
+        quantity = self._number(entry, column, mark)
         if quantity is None and entry.unit and text.lower().endswith(entry.unit.lower()):
-            quantity = self._parsed(text[: -len(entry.unit)], self._quantity_mark)
+            quantity = self._parsed(text[: -len(entry.unit)], mark)
         if quantity is not None:
             return quantity
         if not text and entry.row.formula(column):

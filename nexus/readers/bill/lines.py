@@ -165,7 +165,9 @@ def _is_clients_sum(line: Line, figures: Figures) -> bool:
     is_listed = any(map(kind_words("provisional").within, line.above[-1:]))
     if is_lump and is_listed and sums_in(text):
         return True
-    return is_lump and has_money and (is_listed or not figures.is_priced)
+    if figures.is_priced:
+        return has_money and is_listed and is_lump
+    return has_money and (is_listed or is_lump)
 
 
 def _covers_goods_only(line: Line) -> bool:

@@ -71,7 +71,7 @@ class _PageReader:
             return []
         layout, cuts = self._table
         printed = [Printed(in_columns(line, cuts), line[0].baseline) for line in lines]
-        return self._gatherer.rows(printed, layout, cuts, page)
+        return self._gatherer.rows(printed, layout, page)
 
 
 def _refuse_scans(pages: Sequence[Page], source: str) -> None:

@@ -27,13 +27,14 @@ class RowGatherer:
     def __init__(self) -> None:
         self._votes_for_last: Counter[str] = Counter()
 
-    def rows(self, lines: Sequence[Printed], layout: Layout, cuts: Sequence[float], page: Page) -> list[Row]:
+    def rows(self, lines: Sequence[Printed], layout: Layout, page: Page) -> list[Row]:
         column = layout.description[0]
         texts = [line.cells[column] for line in lines if column in line.cells]
         if not texts:
             return [_row([line], column, 0, page) for line in lines]
         left = min(text.left for text in texts)
-        limit = cuts[column] if column < len(cuts) else float("inf")
+        beyond = (cell.left for line in lines for index, cell in line.cells.items() if index > column)
+        limit = min(beyond, default=max(text.right for text in texts))
         right = max((text.right for text in texts if text.right <= limit), default=limit)
         rules = sorted({rule.at for rule in page.across if rule.start < left and rule.end > right})
         gaps = [
@@ -44,7 +45,7 @@ class RowGatherer:
         wrapping = _Wrapping(
             page,
             layout,
-            max(right, left + 0.8 * (limit - left)),
+            max(right, left + 0.85 * (limit - left)),
             min(gaps, default=0),
             len(rules) > len(gaps) > 0,
             *self._anchors(lines, layout),
@@ -90,7 +91,7 @@ class _Wrapping(NamedTuple):
         before = next((other.cells[column] for other in reversed(group) if column in other.cells), None)
         text = line.cells.get(column)
         is_close = gap < max(self.row_pitch_pt - 0.4, size_pt)
-        if _is_half(group[-1]) and not (before and text):
+        if _is_half(group[-1]) and (not before or not text or self.layout.quantity in line.cells):
             return True
         # Where rows are set as close as wrapped lines, only the content can tell them apart.
         if not is_close and (self.opening & line.cells.keys() or self.closing & group[-1].cells.keys()):
@@ -137,7 +138,7 @@ def _look(cell: Word, left: float, page: Page) -> Look:
         bisect(page.across, (cell.baseline,)) : bisect(page.across, (cell.baseline + 0.35 * cell.size_pt,))
     ]
     is_underlined = any(
-        abs(rule.start - cell.left) < 1.2 and rule.end < cell.right + cell.size_pt for rule in beneath
+        cell.left - 1.2 < rule.start and rule.end < cell.right + cell.size_pt for rule in beneath
     )
     indent = int((cell.left - left) / INDENT_STEP_PT)
     return Look(cell.bold, is_underlined, cell.italic, round(cell.size_pt * 2) / 2, indent)

@@ -87,7 +87,7 @@ class Structure:
             return "a row of the summary"
         if (
             not entry.has_measure
-            and not entry.item
+            and not entry.number
             and (not entry.text or "SUM(" in entry.row.formula(entry.layout.amount))
         ):
             return "a total or carried amount"

@@ -10,6 +10,7 @@ from nexus.readers.tables.amounts import parse_amount
 from nexus.readers.wording import word_lists
 
 EACH = "No"
+LONGEST_TAIL = 40
 FIGURE = r"\d{1,3}(?: 000|,\d{3})+(?!\d)|\d \d{3}(?= ?m\b)|\d{1,9}(?:[.,]\d+)?"
 COUNTER = r"(?:off?|no|nr|ea|each|pcs?|pieces?|units?)\b\.?"
 LEADING = re.compile(rf"(?:(?:x|qty)[ :.]*)?({SPELT}|{FIGURE}|an?(?= ))(?![\d/])", re.IGNORECASE)
@@ -75,7 +76,7 @@ def _leading(text: str) -> Measured | None:
 
 def _trailing(text: str) -> Measured | None:
     for form in TRAILING:
-        found = re.search(form + "$", text, re.IGNORECASE)
+        found = re.compile(form + "$", re.IGNORECASE).search(text, max(0, len(text) - LONGEST_TAIL))
         if (
             found
             and (not found[2] or words("unit").equals(found[2]))

@@ -73,6 +73,7 @@ def _items(sentence: str) -> list[str]:
             items.append(piece)
         else:
             items[-1] += join + piece
+            limits.within(len(items[-1]), limits.BRIEF_ITEM_CHARACTERS, "characters", "An item in the brief")
     return [item.strip(" ,") for item in items]
 
 

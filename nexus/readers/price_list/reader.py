@@ -21,6 +21,7 @@ from nexus.readers.tables.header import HeaderFinder
 from nexus.readers.wording import word_lists
 
 EXAMPLES_IN_A_WARNING = 5
+TOTAL = re.compile(r"(?i)(?:grand |sub-? ?)?totals?:? R? ?\d")
 NOTE = re.compile(r"(?i)\b(?:prices|vat|valid|expir\w+|effective|e ?& ?oe|page \d)\b")
 
 
@@ -145,7 +146,8 @@ def _is_item(row: Row, layout: Layout) -> bool:
     has_description, has_code = any(map(row.text, layout.description)), bool(row.text(layout.code))
     if has_code and has_description:
         return True
-    return (has_code or has_description) and any(row.text(price.column) for price in layout.prices)
+    has_price = any(row.text(price.column) for price in layout.prices)
+    return (has_code or has_description) and has_price and not TOTAL.match(str(row))
 
 
 def _distinct(items: list[Item], faults: dict[str, list[str]]) -> list[Item]:

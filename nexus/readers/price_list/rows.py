@@ -47,9 +47,7 @@ class RowReader:
         """The row's item, and why it has no usable price if it has none."""
         layout = self._layout
         description = _description(row, layout.description)
-        column = next(
-            (price for price in layout.prices if _has_figure(row.value(price.column))), layout.prices[0]
-        )
+        column = _filled(row, layout.prices)
         priced_on = self._date(row.value(layout.date), month_end=False) or self._terms.priced_on
         discounts: tuple[Decimal, ...] = ()
         price, fault = None, None
@@ -186,8 +184,10 @@ def _description(row: Row, columns: Sequence[int]) -> str:
     )
 
 
-def _has_figure(value: Value) -> bool:
-    return bool(re.search("[1-9]", as_text(value)))
+def _filled(row: Row, prices: Sequence[PriceColumn]) -> PriceColumn:
+    if len(prices) == 1:
+        return prices[0]
+    return next((price for price in prices if re.search("[1-9]", row.text(price.column))), prices[0])
 
 
 def _split(value: Value) -> tuple[Value, str]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
 
 from nexus.readers.price_list.layout import stated_pct
@@ -76,4 +76,6 @@ def _dates(notes: Sequence[str], month_first: bool) -> tuple[list[date], list[da
         ends += filter(
             None, (parse_date(closing, month_first=month_first, month_end=True) for closing in closings)
         )
+    if starts and (period := re.search(r"(?i)\bvalid for (\d{1,3}) days", " ".join(notes))):
+        ends.append(starts[0] + timedelta(int(period[1])))
     return starts, ends

@@ -22,6 +22,8 @@ COUNT = re.compile(
     r"|\((?:box |x)?(\d{1,3}0)(?:'?s)?\)",
     re.IGNORECASE,
 )
+MAY_COUNT = re.compile(r"pack|pk|bag|box|per|pcs|\(")
+"""A quick test that spares most descriptions the slow one above."""
 
 
 class UnknownUnit(Exception):
@@ -150,7 +152,7 @@ def _single(priced: Wording, packed: Wording, description: str) -> PriceUnit:
         return PriceUnit("m", length, length, pack or ("length" if length <= LONGEST_LENGTH_M else "coil"))
     if packed.number and packed.measure in ("", "each"):
         return PriceUnit("each", ONE, packed.number, packed.pack)
-    if count := _stated_size("each", description):
+    if MAY_COUNT.search(description.lower()) and (count := _stated_size("each", description)):
         raise UnknownUnit(f"the price may be for one or for the pack of {count}")
     return PriceUnit("each")
 

@@ -55,13 +55,13 @@ def parse_amount(value: Value, mark: str | None = None) -> Decimal | None:
 
 def decimal_mark(values: Iterable[Value]) -> str | None:
     """The decimal mark that the values show, or None if they show both or neither."""
-    texts = {as_text(value) for value in values if isinstance(value, str)}
+    texts = {as_text(value) for value in values if not isinstance(value, float) or value % 1 == 0}
     figures = [found["digits"] for found in map(AMOUNT.fullmatch, texts) if found]
     shown = {marks[0] for marks in map(_possible_marks, figures) if len(marks) == 1}
-    if not shown and any(figure.isdigit() for figure in figures):
+    if any(figure.isdigit() for figure in figures):
         # Beside `86`, `1,250` is grouped: only a fixed number of decimals would keep that last zero.
         padded = (figure for figure in figures if EITHER_WAY.fullmatch(figure) and figure.endswith("0"))
-        shown = {"." if "," in figure else "," for figure in padded}
+        shown |= {"." if "," in figure else "," for figure in padded}
     return shown.pop() if len(shown) == 1 else None
 
 

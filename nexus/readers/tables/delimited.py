@@ -17,18 +17,17 @@ SAMPLE_CHARACTERS = 50_000
 def read_delimited(content: bytes, source: str) -> Sheet:
     text = _decode(content, source)
     reader = csv.reader(
-        io.StringIO(text, newline=""), delimiter=_separator(text), skipinitialspace=True, strict=False
+        io.StringIO(text, newline=""), delimiter=_separator(text), skipinitialspace=True, strict=True
     )
-    rows = []
+    rows: list[Row] = []
     try:
         for number, cells in enumerate(reader, 1):
             if not is_blank(cells):
                 limits.within_extent(number, len(cells), source)
                 rows.append(Row(number, cells))
     except csv.Error as error:
-        raise BadInput(
-            f"{source}, line {reader.line_num}: {error}. Look for an unclosed quotation mark."
-        ) from error
+        row = rows[-1].number + 1 if rows else 1
+        raise BadInput(f"{source}, near row {row}: {error}. Look for a stray quotation mark.") from error
     return Sheet(None, rows)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from typing import NamedTuple
+from unicodedata import normalize
 
 Value = str | float | date
 """A cell. An empty one is `""`, and one that holds a spreadsheet error is its text: `#REF!`."""
@@ -22,6 +23,7 @@ class Look(NamedTuple):
 
 
 PLAIN = Look()
+INVISIBLE = dict.fromkeys(map(ord, "\N{ZERO WIDTH SPACE}\N{SOFT HYPHEN}\N{BYTE ORDER MARK}"))
 
 
 @dataclass(slots=True)
@@ -39,7 +41,10 @@ class Row:
         return self.cells[column] if column is not None and column < len(self.cells) else ""
 
     def text(self, column: int | None) -> str:
-        return as_text(self.value(column))
+        if column is None or column >= len(self.cells):
+            return ""
+        cell = self.cells[column]
+        return "" if cell == "" else as_text(cell)
 
     def look(self, column: int | None) -> Look:
         return PLAIN if column is None else self.looks.get(column, PLAIN)
@@ -65,7 +70,7 @@ class Sheet:
 def as_text(value: Value) -> str:
     """One line with single spaces. Twelve digits drop a float's residue: 0.1 + 0.2 is `0.3`."""
     if isinstance(value, str):
-        return " ".join(value.split())
+        return " ".join((value if value.isascii() else _composed(value)).split())
     if isinstance(value, date):
         return value.isoformat()[:10]
     if abs(value) < 1e-9:
@@ -73,8 +78,13 @@ def as_text(value: Value) -> str:
     return str(int(value)) if value % 1 == 0 else f"{value:.12g}"
 
 
+def _composed(text: str) -> str:
+    """Accents as single characters, and no invisible ones."""
+    return normalize("NFC", text if text.isprintable() else text.translate(INVISIBLE))
+
+
 def is_blank(cells: Sequence[Value]) -> bool:
-    return not any(cell.strip() if isinstance(cell, str) else True for cell in cells)
+    return all(isinstance(cell, str) and not cell.strip() for cell in cells)
 
 
 def column_index(letters: str) -> int:
