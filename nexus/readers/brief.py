@@ -1,1 +1,0 @@
-NUMBER_WORDS={"four":4}
