@@ -58,7 +58,7 @@ def judge(want: Want, spec: Spec, lexicon: Lexicon) -> Verdict:
     verdict, rules = Verdict(), want.rules
     if rules.name and spec.family and spec.family != rules.name:
         other = lexicon.rules[spec.family].label if spec.family in lexicon.rules else spec.family
-        verdict.conflicts.append(f"{other}, not {rules.label}")
+        return Verdict(conflicts=[f"{other}, not {rules.label}"])
     for name, demand in want.demands.items():
         _weigh(name, demand, spec, rules, lexicon, verdict)
     for name in want.undecided:

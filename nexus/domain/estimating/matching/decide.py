@@ -1,7 +1,7 @@
 """Whether a resolved line is settled, and by which product."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import ROUND_CEILING, Decimal
 from functools import cached_property
@@ -50,7 +50,7 @@ class Decider:
         """All that can be told without a search."""
         if not request.line.needs_goods:
             return Outcome(Certainty.NONE, "The line takes nothing from a catalogue.")
-        fits = [self._fit(index, want, request) for want in request.wants for index in self._shortlist(want)]
+        fits = [fit for want in request.wants for fit in self._shortlist(want, request)]
         fits.sort(key=lambda fit: fit.verdict.standing)
         outcome = (
             self._by_memory(request, remembered)
@@ -113,13 +113,17 @@ class Decider:
             return None
         return Outcome(Certainty.SURE, reason, self._cheapest_first(usable, request))
 
-    def _shortlist(self, want: Want) -> list[int]:
+    def _shortlist(self, want: Want, request: Request) -> Iterator[Fit]:
         family = want.rules.name
         if family is None:
-            return []
+            return
         if family not in self._shelves:
             self._shelves[family] = Shelf(want.rules, self._members[family], self._products, self._lexicon)
-        return self._shelves[family].shortlist(want)
+        for first, *twins in self._shelves[family].shortlist(want):
+            fit = self._fit(first, want, request)
+            yield fit
+            if fit.verdict.clean:
+                yield from (Fit(index, self._products[index], want, fit.verdict) for index in twins)
 
     def _fits(self, indices: Iterable[int], request: Request) -> list[Fit]:
         wants = {want.rules.name: want for want in (request.plain, *request.wants)}
@@ -167,7 +171,9 @@ def _cleared(fit: Fit) -> Fit:
 def _promise(fit: Fit) -> tuple[int, ...]:
     """Lower is likelier. Products outside the line's families go by the words that they share with it."""
     verdict, family = fit.verdict, fit.product.spec.family
-    if fit.want.rules.name is None or family != fit.want.rules.name:
+    if family and fit.want.rules.name not in (family, None):
+        return (True, 0)
+    if fit.want.rules.name is None or family is None:
         return (bool(verdict.conflicts), 1 if verdict.missing_words else -1, verdict.missing_words)
     likely = not verdict.missing_words or verdict.confirmed > verdict.missing_words
     return (bool(verdict.conflicts), -2 if likely else 2, *verdict.standing)

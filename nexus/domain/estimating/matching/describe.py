@@ -7,7 +7,7 @@ from nexus.domain.estimating.catalogue import Item, Spec
 from nexus.domain.estimating.matching.families import families_of, family_of_product
 from nexus.domain.estimating.matching.lexicon import Lexicon, lexicon_of
 from nexus.domain.estimating.matching.passage import Passage, Role, parse
-from nexus.domain.estimating.matching.reading import Demand, Force, Reading, read
+from nexus.domain.estimating.matching.reading import Demand, Force, Reading, Word, read
 from nexus.domain.estimating.matching.values import OR
 from nexus.domain.estimating.matching.vocabulary import Vocabulary
 
@@ -44,9 +44,14 @@ def _spec(family: str | None, demands: Mapping[str, Demand], reading: Reading) -
     asides: dict[str, None] = {}
     for word in reading.words:
         # Unknown words that lead a known thing's description are its maker and range.
-        make = word.brand or (family is not None and word.at < reading.first_known and not word.decisive)
+        make = word.brand or (family is not None and word.at < reading.first_known and _could_be_a_name(word))
         (words if word.role is Role.MAIN and not make else asides)[str(word.text)] = None
     return Spec(family=family, attributes=attributes_of(demands), words=tuple(words), asides=tuple(asides))
+
+
+def _could_be_a_name(word: Word) -> bool:
+    """The H of H/SADDLE is no maker."""
+    return not word.decisive and not (len(word.text) <= 2 and word.text.isalpha())
 
 
 @lru_cache(4096)

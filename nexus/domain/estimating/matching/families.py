@@ -133,6 +133,8 @@ def _cued(
     shared: list[str], layers: Sequence[Passage], lexicon: Lexicon, after: Collection[str]
 ) -> list[str]:
     """Those that the nearest cue points to."""
+    if not shared:
+        return []
     referred = {name for family in after for name in (family, *lexicon.accessories[family])}
     for depth, passage in enumerate(layers):
         for cues in (passage.cues, passage.side_cues, referred if depth == 0 else set()):

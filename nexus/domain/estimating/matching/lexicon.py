@@ -171,8 +171,8 @@ class Lexicon:
         for name, attribute in self.attributes.items():
             for value, phrases in attribute.values.items():
                 self._add(phrases, Setting(f"attribute {name}", ((name, value),)))
-            for factor, phrases in ({"1": attribute.numbers} | attribute.scaled).items():
-                self._add(phrases, Setting(f"attribute {name}", ((name, ""),), Decimal(factor)))
+            for factor, phrases in ({Decimal(1): attribute.numbers} | attribute.scaled).items():
+                self._add(phrases, Setting(f"attribute {name}", ((name, ""),), factor))
         for name, trait in vocabulary.traits.items():
             self._add_own(f"trait {name}", trait)
         for name, family in vocabulary.families.items():

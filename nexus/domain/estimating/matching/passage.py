@@ -1,5 +1,6 @@
 """A text cut into clauses, so that a thing is told from what it comes with, suits or is fixed to."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
 
@@ -44,6 +45,8 @@ class Passage:
     tokens: list[str]
     hits: list[list[Hit]]
     """The phrases that begin at each token, longest first."""
+    shortened: bool
+    """Whether any of its words may be short for another."""
     clauses: list[Clause] = field(default_factory=list)
     """The clause of each token."""
     negated: set[int] = field(default_factory=set)
@@ -68,7 +71,7 @@ class Passage:
 
     def is_guess(self, at: int, hit: Hit) -> bool:
         """Whether the phrase rests on what a shortened word may mean."""
-        return any(
+        return self.shortened and any(
             word not in (token, NUMBER) for word, token in zip(hit[1].tokens, self.tokens[at:], strict=False)
         )
 
@@ -84,7 +87,7 @@ def parse(text: str, lexicon: Lexicon, *, heading: bool = False, terse: bool = F
     for at, found in enumerate(hits):
         if found and (len(found[0][2]) > 1 or type(tokens[at]) is Short):
             hits[at] = [hit for hit in found if _is_sound(hit, at, tokens, lexicon)]
-    passage = Passage(text, tokens, hits)
+    passage = Passage(text, tokens, hits, shortened=Short in map(type, tokens))
     _Cutter(passage, lexicon, heading).cut()
     _gather_cues(passage, lexicon, heading)
     return passage
@@ -174,7 +177,7 @@ class _Cutter:
             return
         if self._negate(at) or self.head_is_over or self.clause.role is not Role.MAIN:
             return
-        if (signal.named or signal.shared) and not (self.heading and self.in_brackets):
+        if (signal.named or signal.shared) and not (self.heading and (self.in_brackets or self.listing_work)):
             self.nouns.append((self.clause, signal))
 
     def _goods_begin(self, at: int) -> bool:
@@ -190,6 +193,8 @@ class _Cutter:
         """Act on a phrase of the grammar. False for one that leaves the clause as it was."""
         self.passage.marks |= grammar
         role = next((role for name, role in _OPENERS.items() if name in grammar), None)
+        if self.passage.tokens[at] == "+" and not self.nouns:
+            return False  # nothing has been named that it could add to
         if role is Role.SUITING and self.passage.tokens[at] == "for" and self.awaits_extra:
             self._open(Role.MAIN)  # "extra over 300 mm tray for bend" is a bend
             self.awaits_extra = False
@@ -227,6 +232,13 @@ class _Cutter:
         return any(signal.named or signal.shared for signal in signals)
 
 
+def _cued_by_name(signal: Signal, lexicon: Lexicon, heading: bool) -> Iterator[str]:
+    """A shared noun is a cue only in a heading, and "Bends" does not say what they are bends of."""
+    for family in signal.named:
+        if not signal.shared or (heading and not lexicon.rules[family].family.hosts):
+            yield from (family, *lexicon.accessories[family])
+
+
 def _gather_cues(passage: Passage, lexicon: Lexicon, heading: bool) -> None:
     covered = 0
     for at, hits in enumerate(passage.hits):
@@ -241,9 +253,7 @@ def _gather_cues(passage: Passage, lexicon: Lexicon, heading: bool) -> None:
             if end == at + 1 and node.tokens[0] not in (passage.tokens[at], NUMBER):
                 passage.side_cues.update(signal.cues)
                 continue
-            cues = set(signal.cues)
-            for family in () if signal.shared and not heading else signal.named:
-                cues |= {family, *lexicon.accessories[family]}
+            cues = {*signal.cues, *_cued_by_name(signal, lexicon, heading)}
             by_role = {Role.MAIN: passage.cues, Role.SITING: passage.place_cues}
             by_role.get(role, passage.side_cues).update(cues)
             if role <= Role.INCLUDING and not (heading and passage.is_listed(at, end)):

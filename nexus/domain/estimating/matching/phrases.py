@@ -20,6 +20,17 @@ def spellings(phrase: str) -> list[str]:
     return list(dict.fromkeys(each for option in options for each in spellings(before + option + after)))
 
 
+def count_spellings(phrase: str) -> int:
+    """At most this many, found without listing them. Raises ValueError for unpaired brackets."""
+    count = 1
+    while choice := _CHOICE.search(phrase):
+        count *= choice[0].count("|") + 1 + (choice[2] is not None)
+        phrase = phrase[: choice.start()] + phrase[choice.end() :]
+    if re.search(r"[()\[\]|]", phrase):
+        raise ValueError("a phrase has an unpaired bracket, or a | outside brackets")
+    return count
+
+
 def is_number(token: str) -> bool:
     return "0" <= token[0] <= "9" and token.isascii() and token.replace(".", "", 1).isdigit()
 
@@ -55,15 +66,22 @@ class Trie(Generic[T]):
         if meaning not in node.meanings:
             node.meanings.append(meaning)
 
-    def find(
-        self, tokens: Sequence[str], start: int, numbers: Mapping[str, str]
-    ) -> list[tuple[int, "Trie[T]", tuple[str, ...]]]:
+    def find(self, tokens: Sequence[str], start: int, numbers: Mapping[str, str]) -> list["Found[T]"]:
         """Each phrase that begins at `start`: its end, its node and its numbers.
 
         The longest comes first, and of equals the one that spells its numbers out.
         `numbers` gives the value of each token that can stand for a number.
         """
-        found: list[tuple[int, Trie[T], tuple[str, ...]]] = []
+        first, second = tokens[start], tokens[start + 1] if start + 1 < len(tokens) else ""
+        if type(first) is type(second) is str and first not in numbers and second not in numbers:
+            # Most words open no phrase of more than one word, and an ingest reads a million of them.
+            node = self.next.get(first)
+            if node is None or second not in node.next:
+                return [(start + 1, node, ())] if node and node.meanings else []
+        return self._walk(tokens, start, numbers)
+
+    def _walk(self, tokens: Sequence[str], start: int, numbers: Mapping[str, str]) -> list["Found[T]"]:
+        found: list[Found[T]] = []
         paths: list[tuple[Trie[T], tuple[str, ...]]] = [(self, ())]
         for at in range(start, len(tokens)):
             token = tokens[at]
@@ -84,3 +102,6 @@ class Trie(Generic[T]):
             paths = onward
         found.reverse()
         return found
+
+
+Found = tuple[int, Trie[T], tuple[str, ...]]

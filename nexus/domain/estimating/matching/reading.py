@@ -77,6 +77,7 @@ class _Reader:
     of_others: set[Clause] = field(default_factory=set)
     passed: set[str] = field(default_factory=set)
     named_in: set[Role] = field(default_factory=set)
+    name: tuple[str, ...] = ()
     named_until: int = 0
 
     def step(self, at: int) -> int:
@@ -86,14 +87,17 @@ class _Reader:
             return at + 1
         for end, node, numbers in self._likeliest_first(at):
             signal, settings = self.lexicon.signal(node), self.rules.settings(node)
-            if settings and self._set(settings, numbers, at, end):
+            # Once SLV has named a sleeve, it does not also mean silver.
+            explained = at < self.named_until and node.tokens[0] not in self.name and not numbers
+            if settings and not explained and self._set(settings, numbers, at, end):
                 return end
             if not self.rules.kin.isdisjoint(signal.points_to):
                 # The family's own name may hold attributes too: "prepaid meter".
                 self.known.append(at)
                 if self.rules.name in signal.nouns:
                     self.named_in.add(self.passage.clauses[at].role)
-                self.named_until = max(self.named_until, end)
+                if end > self.named_until:
+                    self.name, self.named_until = node.tokens, end
             if at < self.named_until:
                 continue
             if signal.nouns:
@@ -184,7 +188,7 @@ class _Reader:
         if chosen:
             self.known.append(at)
         elif settings[-1].owner != _EVERYTHING and self.passage.clauses[at].role <= Role.SUITING:
-            self.passed.update(self.passage.tokens[at:end])
+            self.passed.update(self.passage.tokens[max(at, self.named_until) : end])
         return True
 
     def take_bare_number(self) -> None:
@@ -227,7 +231,7 @@ class _Reader:
             return Force.STATED
         if clause in self.of_host:
             return Force.IMPLIED
-        if clause in self.of_others:
+        if clause in self.of_others or clause.lists_work:
             return Force.STATED if feature and clause.role is Role.INCLUDING else Force.ASIDE
         return Force.ASIDE if clause.role is Role.SITING and not feature else Force.STATED
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-_MARK = r"[a-z]{1,3}[-.]?\d{0,3}[a-z]?|\d{1,3}[a-z]?"
+_MARK = r"[a-z]{1,3}[-.]?\d{0,3}(?:/[a-z]{1,2}|[a-z])?|\d{1,3}[a-z]?"
 _LABEL = re.compile(
     rf"\W*(?:(?:\w+ ){{0,2}}?(?:type|ref\.?|mark)\W{{1,3}}({_MARK})\b"
     r"|([a-z]{1,2}\d{0,2})(?=\s*:|\s+[-–]\s))",

@@ -15,22 +15,30 @@ MOST_NEAR_MISSES = 30
 class Shelf:
     def __init__(self, rules: Rules, indices: Sequence[int], products: Sequence[Product], lexicon: Lexicon):
         self._rules, self._lexicon = rules, lexicon
-        self._all = frozenset(indices)
+        alike: dict[object, list[int]] = defaultdict(list)
+        for index in indices:
+            spec = products[index].spec
+            alike[products[index].item.unit, spec.words, spec.asides, *spec.attributes.items()].append(index)
+        self._twins = {twins[0]: twins for twins in alike.values()}
+        self._all = frozenset(self._twins)
         self._holders: dict[str, dict[str, set[int]]] = defaultdict(lambda: defaultdict(set))
         self._allowed: dict[tuple[str, tuple[str, ...]], frozenset[int]] = {}
-        for index in indices:
+        for index in self._twins:
             for name, value in products[index].spec.attributes.items():
                 self._holders[name][value].add(index)
 
-    def shortlist(self, want: Want) -> list[int]:
-        """Every product that states nothing against the line or, failing any, some that come nearest."""
+    def shortlist(self, want: Want) -> list[list[int]]:
+        """Every product that states nothing against the line or, failing any, some that come nearest.
+
+        Products that read alike come in one list, since one comparison does for them all.
+        """
         left, exact = self._all, True
         for name in self._rules.reads:
             demand = want.demands.get(name)
             if demand and demand.force >= Force.IMPLIED:
                 narrower = left & self._allowing(name, demand.values)
                 left, exact = narrower or left, exact and bool(narrower)
-        return sorted(left)[: None if exact else MOST_NEAR_MISSES]
+        return [self._twins[index] for index in sorted(left)[: None if exact else MOST_NEAR_MISSES]]
 
     def _allowing(self, name: str, wanted: tuple[str, ...]) -> frozenset[int]:
         if (name, wanted) not in self._allowed:

@@ -1,11 +1,14 @@
 """The trade's words, as the vocabulary files state them. docs/matching.md explains every key."""
 
 import hashlib
+from decimal import Decimal
 from functools import cached_property
+from graphlib import CycleError, TopologicalSorter
 from typing import Annotated, Self
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
+from nexus.domain.estimating.matching.phrases import count_spellings
 from nexus.domain.record import Record
 
 EVERY_FAMILY = "every_family"
@@ -13,16 +16,29 @@ EVERYTHING = "everything"
 """Traits that need no listing. The second applies even where no family is named."""
 YES, NO = "yes", "no"
 
-Phrases = tuple[str, ...]
+MOST_SPELLINGS = 5000
+READING_EDITION = 1
+"""Part of the version. Raise it when a change to the code reads products differently."""
+
+
+def _checked_phrase(phrase: str) -> str:
+    if count_spellings(phrase) > MOST_SPELLINGS:
+        raise ValueError(f"a phrase may have {MOST_SPELLINGS} wordings at most: split it")
+    return phrase
+
+
+Phrase = Annotated[str, AfterValidator(_checked_phrase)]
+Phrases = tuple[Phrase, ...]
+Settings = Annotated[str, Field(pattern=r"^(\w+=\S+ ?)+$")]
 
 
 class Attribute(Record):
     label: str
     numbers: Phrases = ()
     """Phrases whose number is the value. Two numbers make a range."""
-    scaled: dict[str, Phrases] = Field(default_factory=dict)
+    scaled: dict[Annotated[Decimal, Field(gt=0, lt=10**9)], Phrases] = Field(default_factory=dict)
     """The same in other units, under the factor that converts them."""
-    between: tuple[float, float] = (0, float("inf"))
+    between: tuple[float, float] = (0, 1e9)
     values: dict[str, Phrases] = Field(default_factory=dict)
     kinds: dict[str, tuple[str, ...]] = Field(default_factory=dict)
     """Narrower values under a broad one. A product that gives only the broad one is the first of them."""
@@ -35,6 +51,14 @@ class Attribute(Record):
     """Its values mean different things to different families, so an accessory does not inherit it."""
     belongs_to: str | None = None
     """Not inherited by a line that changes that other attribute: a finish goes with its material."""
+
+    @model_validator(mode="after")
+    def _nothing_is_a_kind_of_itself(self) -> Self:
+        try:
+            TopologicalSorter(self.kinds).prepare()
+        except CycleError as error:
+            raise ValueError(f"'{error.args[1][0]}' is listed as a kind of itself") from error
+        return self
 
 
 class Trait(Record):
@@ -52,7 +76,7 @@ class Trait(Record):
     """What a silent product is, and what a silent line gets when there is a choice."""
     unstated: dict[str, str] = Field(default_factory=dict)
     """What a silent product is. A silent line still has to choose."""
-    phrases: dict[str, str] = Field(default_factory=dict)
+    phrases: dict[Phrase, Settings] = Field(default_factory=dict)
     harmless: Phrases = ()
 
     def listed(self) -> tuple[str, ...]:
@@ -117,7 +141,7 @@ class Vocabulary(Record):
     attributes: dict[str, Attribute] = Field(default_factory=dict)
     features: dict[str, Phrases] = Field(default_factory=dict)
     """Attributes that a thing has or lacks."""
-    phrases: dict[str, str] = Field(default_factory=dict)
+    phrases: dict[Phrase, Settings] = Field(default_factory=dict)
     """Phrases that set several attributes, for every family that reads the first of them."""
     traits: dict[str, Trait] = Field(default_factory=dict)
     families: dict[str, Family] = Field(default_factory=dict)
@@ -125,7 +149,7 @@ class Vocabulary(Record):
     @cached_property
     def version(self) -> str:
         """Changes with the contents, so that stored descriptions can be renewed."""
-        return hashlib.sha256(self.model_dump_json().encode()).hexdigest()[:16]
+        return hashlib.sha256(f"{READING_EDITION}{self.model_dump_json()}".encode()).hexdigest()[:16]
 
     @model_validator(mode="after")
     def _refers_only_to_what_it_defines(self) -> Self:
@@ -133,6 +157,8 @@ class Vocabulary(Record):
         _require("phrases", _set_by(self.phrases), attributes)
         for name, part in (*self.traits.items(), *self.families.items()):
             _require(name, (*part.listed(), *_set_by(part.phrases)), attributes)
+        for name, attribute in self.attributes.items():
+            _require(name, (attribute.belongs_to,) if attribute.belongs_to else (), attributes)
         for name, family in self.families.items():
             _require(name, (*family.hosts, *family.variant_of), set(self.families))
             _require(name, family.traits, set(self.traits))

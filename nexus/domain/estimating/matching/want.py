@@ -119,9 +119,7 @@ def handed_on(earlier: Want, rules: Rules, lexicon: Lexicon) -> Want:
     """What a line of the family `rules` takes from a line that it refers to."""
     if earlier.rules.name in rules.kin or earlier.rules is rules:
         return earlier
-    related = earlier.rules.name in rules.family.hosts or set(earlier.rules.family.hosts) & set(
-        rules.family.hosts
-    )
+    related = {earlier.rules.name, *earlier.rules.family.hosts} & set(rules.family.hosts)
     most = Force.IMPLIED if related else Force.HINT
     demands = {
         name: Demand(demand.values, min(demand.force, most))
