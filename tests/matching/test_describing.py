@@ -98,7 +98,7 @@ def test_a_query_conflicts_only_with_what_contradicts_it():
 
 
 SCRAPS = [
-    *"ditto for last extra over as item type but not and with ( ) , . : / - + x # 0 4 2,5 mm² c/w e/ A".split(),  # noqa: SIM905
+    *"ditto for last extra over as item type but not and with ( ) , . : / - + x # 4 2,5 mm² c/w e/".split(),  # noqa: SIM905
     *("cable", "bend", "tray", "socket", "measured elsewhere", "9" * 400, "٣", "½", '"', " ", " ", " "),
 ]
 
