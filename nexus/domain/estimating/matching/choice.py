@@ -23,6 +23,10 @@ class Fit:
     verdict: Verdict
 
     @property
+    def is_of_its_family(self) -> bool:
+        return self.want.rules.name is not None and self.want.rules.name == self.product.spec.family
+
+    @property
     def thing(self) -> tuple[object, ...]:
         """Equal for one thing in different packs, or from different suppliers."""
         spec = self.product.spec

@@ -91,6 +91,8 @@ def _weigh(name: str, demand: Demand, spec: Spec, rules: Rules, lexicon: Lexicon
     if found >= Agreement.NEAR:
         if demand.force >= Force.IMPLIED:
             verdict.confirmed += 1 + (found is Agreement.SAME)
+            # A tray's "bend" is its flat bend, though a riser is a bend too.
+            verdict.hinted += found is Agreement.NEAR and offered == rules.defaults.get(name)
         else:
             verdict.hinted += 1
     elif demand.force is Force.HINT:

@@ -12,12 +12,15 @@ from nexus.domain.estimating.matching.choice import Fit, difference, finalists, 
 from nexus.domain.estimating.matching.compare import Verdict, judge
 from nexus.domain.estimating.matching.evidence import Evidence
 from nexus.domain.estimating.matching.lexicon import Lexicon
+from nexus.domain.estimating.matching.likeness import Likeness
+from nexus.domain.estimating.matching.ranking import closeness, hedged, is_stray
 from nexus.domain.estimating.matching.requests import Request
 from nexus.domain.estimating.matching.shelf import Shelf
 from nexus.domain.estimating.matching.want import Want
 
 MOST_CANDIDATES = 5
 _MOST_KEPT = 30
+_MOST_ALIKE = 20
 
 Cost = Callable[[Item], Decimal | None]
 """An item's net cost for one of its unit."""
@@ -50,6 +53,8 @@ class Decider:
         """All that can be told without a search."""
         if not request.line.needs_goods:
             return Outcome(Certainty.NONE, "The line takes nothing from a catalogue.")
+        if "services" in request.passage.marks:
+            return Outcome(Certainty.NONE, "The line is work on goods, and does not buy them.")
         fits = [fit for want in request.wants for fit in self._shortlist(want, request)]
         fits.sort(key=lambda fit: fit.verdict.standing)
         outcome = (
@@ -57,6 +62,7 @@ class Decider:
             or self._by_code(request)
             or self._by_attributes(request, fits)
             or self._by_model(request)
+            or self._despite_a_word(request)
         )
         if outcome:
             return replace(outcome, fits=[*outcome.fits[:_MOST_KEPT], *fits[:MOST_CANDIDATES]])
@@ -64,13 +70,12 @@ class Decider:
 
     def second_look(self, request: Request, outcome: Outcome, hits: Sequence[int]) -> Outcome:
         """Weigh what the search found, beside the candidates of the first look."""
-        found = self._fits(hits, request)
+        close = closeness(self._likeness.ranked(request, _MOST_ALIKE), hits)
+        found = self._fits(close, request)
         alike = self._evidence.by_wording(request, found)
         if proven := self._proven(request, alike, "The catalogue words it the same way."):
             return replace(proven, fits=[*proven.fits, *found])
-        place = {index: rank for rank, index in enumerate(hits)}
-        fits = sorted([*outcome.fits, *found], key=lambda fit: place.get(fit.index, len(place)))
-        return _unsure(request, varied(sorted(fits, key=_promise)))
+        return _unsure(request, hedged([*outcome.fits, *found], close, request))
 
     def _by_memory(self, request: Request, remembered: tuple[str, str] | None) -> Outcome | None:
         if remembered is None or remembered not in self._listed:
@@ -93,9 +98,25 @@ class Decider:
             return Outcome(
                 Certainty.REVIEW, f"Several items fit, and they differ in {differs}.", varied(best)
             )
+        packs = {fit.product.item.pack_size for fit in best if self._counts_packs(request, fit.product.item)}
+        if len(packs) > 1:
+            return Outcome(Certainty.REVIEW, "Several items fit, and they differ in the size of pack.", best)
         if len(best) == 1:
             return Outcome(Certainty.SURE, "It agrees with all that the line asks.", best)
         return Outcome(Certainty.SURE, "It is the cheapest of the equivalent items that fit.", best)
+
+    def _despite_a_word(self, request: Request) -> Outcome | None:
+        """One strange word that no product has cannot choose among them, if the line gives all it needs."""
+        want, *others = request.wants
+        if others or len(want.unread) != 1 or not want.rules.needs:
+            return None
+        [word] = want.unread
+        if word not in want.strange or self._likeness.is_listed(word):
+            return None
+        outcome = self._by_attributes(request, list(self._shortlist(replace(want, unread=()), request)))
+        if outcome is None or outcome.certainty is not Certainty.SURE:
+            return None
+        return replace(outcome, reason=f"{outcome.reason} No product mentions '{word}', so it was let pass.")
 
     def _by_model(self, request: Request) -> Outcome | None:
         holders = self._fits(self._evidence.by_model(request), request)
@@ -141,7 +162,14 @@ class Decider:
 
     def _unit_agrees(self, request: Request, product: Product) -> bool:
         units = {self._lexicon.unit(request.line.unit), self._lexicon.unit(product.item.unit)}
-        return not request.line.unit or len(units) == 1 or units <= set(request.wants[0].rules.family.units)
+        if not request.line.unit or len(units) == 1 or self._counts_packs(request, product.item):
+            return True
+        return units <= set(request.wants[0].rules.family.units)
+
+    def _counts_packs(self, request: Request, item: Item) -> bool:
+        """Whether the line is measured in the item's own coils, lengths or boxes."""
+        unit = self._lexicon.unit
+        return item.pack_size > 1 and unit(request.line.unit) == unit(item.order_unit) != unit(item.unit)
 
     def _cheapest_first(self, fits: list[Fit], request: Request) -> list[Fit]:
         """By the cost of the whole packs that the line's quantity takes. An item with no cost comes last."""
@@ -160,6 +188,10 @@ class Decider:
         return {(product.item.supplier, product.item.code): at for at, product in enumerate(self._products)}
 
     @cached_property
+    def _likeness(self) -> Likeness:
+        return Likeness(self._products, self._lexicon)
+
+    @cached_property
     def _stock_words(self) -> frozenset[str]:
         return stock_words(self._products)
 
@@ -168,21 +200,12 @@ def _cleared(fit: Fit) -> Fit:
     return replace(fit, verdict=Verdict())
 
 
-def _promise(fit: Fit) -> tuple[int, ...]:
-    """Lower is likelier. Products outside the line's families go by the words that they share with it."""
-    verdict, family = fit.verdict, fit.product.spec.family
-    if family and fit.want.rules.name not in (family, None):
-        return (True, 0)
-    if fit.want.rules.name is None or family is None:
-        return (bool(verdict.conflicts), 1 if verdict.missing_words else -1, verdict.missing_words)
-    likely = not verdict.missing_words or verdict.confirmed > verdict.missing_words
-    return (bool(verdict.conflicts), -2 if likely else 2, *verdict.standing)
-
-
 def _unsure(request: Request, fits: list[Fit]) -> Outcome:
     if not fits:
         return Outcome(Certainty.NONE, "Nothing like it is listed.")
     verdict = fits[0].verdict
+    if is_stray(fits[0], request) and not verdict.conflicts:
+        return Outcome(Certainty.NONE, f"Nothing listed mentions '{' '.join(fits[0].want.unread)}'.", fits)
     if verdict.conflicts:
         return Outcome(
             Certainty.NONE, f"Nothing listed fits. The nearest differs: {verdict.conflicts[0]}.", fits

@@ -6,6 +6,7 @@ from functools import lru_cache
 from nexus.domain.estimating.catalogue import Item, Spec
 from nexus.domain.estimating.matching.families import families_of, family_of_product
 from nexus.domain.estimating.matching.lexicon import Lexicon, lexicon_of
+from nexus.domain.estimating.matching.order import in_spoken_order
 from nexus.domain.estimating.matching.passage import Passage, Role, parse
 from nexus.domain.estimating.matching.reading import Demand, Force, Reading, Word, read
 from nexus.domain.estimating.matching.values import OR
@@ -15,7 +16,8 @@ from nexus.domain.estimating.matching.vocabulary import Vocabulary
 def describe(item: Item, vocabulary: Vocabulary) -> Spec:
     """The supplier's product group helps to name the family, and fills in what the description leaves out."""
     lexicon = lexicon_of(vocabulary)
-    passage, group = parse(item.description, lexicon, terse=True), _group(item.group, lexicon)
+    passage = parse(in_spoken_order(item.description, lexicon), lexicon, terse=True)
+    group = _group(item.group, lexicon)
     family, reading = family_of_product(passage, group, lexicon, True if item.unit == "m" else None)
     return _spec(family, _group_demands(item.group, family, lexicon) | reading.demands, reading)
 

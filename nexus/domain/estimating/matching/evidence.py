@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import pairwise
 
 from nexus.domain.estimating.catalogue import Product, Spec
 from nexus.domain.estimating.matching.choice import Fit
@@ -52,9 +53,10 @@ class Evidence:
         holders = [fit for fit in found if fit.want is want and not fit.verdict.missing_words]
         holders = [fit for fit in holders if fit.product.spec.family is None and not fit.verdict.conflicts]
         closest = max((fit.verdict.hinted for fit in holders), default=0)
-        return [
+        same = [
             fit for fit in holders if fit.verdict.hinted == closest and _adds_nothing(want, fit.product.spec)
         ]
+        return same or [fit for fit in holders[:1] if _is_one_of_a_range(want, holders, found)]
 
     def _shares_words(self, request: Request, index: int) -> bool:
         """A "VX-200 battery" is no VX-200."""
@@ -105,6 +107,21 @@ def _adds_nothing(want: Want, spec: Spec) -> bool:
         if (word.isalpha() or is_number(word)) and not any(holds([word], each) for each in said)
     ]
     return not unsaid and figures[0] == figures[1] and all(holds(spec.words, word) for word in want.unread)
+
+
+def _is_one_of_a_range(want: Want, holders: Sequence[Fit], found: Sequence[Fit]) -> bool:
+    """The line's figures pick one of several sizes, and what it leaves unsaid is true of them all."""
+    own = holders[0].product.spec.words
+    names = [word for word in want.unread if word.isalpha()]
+    sizes = [pair for pair in pairwise(want.unread) if is_number(pair[0])]
+    if len(holders) > 1 or not sizes or len(names) <= len(sizes) or not set(sizes) <= set(pairwise(own)):
+        return False
+    specs = (fit.product.spec for fit in found if fit.product.spec.family is None)
+    siblings = {spec.words for spec in specs if all(holds(spec.words, word) for word in names)}
+    unsaid = {word for word in own if not any(holds([word], each) for each in (*want.unread, *want.context))}
+    # A "150 mm fan" is no "fan grille".
+    renamed = any(word in names[-1:] and after in unsaid and after.isalpha() for word, after in pairwise(own))
+    return len(siblings) > 1 and not renamed and all(unsaid <= set(words) for words in siblings)
 
 
 def _key(word: str) -> str:

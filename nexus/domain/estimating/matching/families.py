@@ -39,7 +39,8 @@ def family_of_product(
         for guess in passage.guesses
         for family in _supported([_with_noun(passage, guess, lexicon), group], lexicon, by_length)
     )
-    cued = () if plain else sorted(passage.cues)
+    nouns = {name for head in passage.heads for name in head.nouns}
+    cued = () if plain else sorted(passage.cues & nouns if nouns else passage.cues)
     readings = {name: read(passage, lexicon.rules[name], lexicon) for name in (*plain, *guessed, *cued)}
 
     def fault(name: str) -> tuple[int, int]:
@@ -103,7 +104,7 @@ def _named(
     named = sold_so(name for head in passage.heads if not head.shared for name in head.named)
     usual = sold_so(name for head in passage.heads if head.shared for name in head.named)
     shared = list(dict.fromkeys(usual + sold_so(name for head in passage.heads for name in head.shared)))
-    cued = _cued(shared, layers, lexicon, after)
+    cued = _cued(shared, layers, lexicon, after, passage.lists_things)
     ordinary = [name for name in shared if not lexicon.rules[name].family.special]
     if passage.lists_things:
         return named + (cued or ordinary), bool(named or cued)
@@ -130,16 +131,16 @@ def _best_explaining(rivals: list[str], likely: list[str], passage: Passage, lex
 
 
 def _cued(
-    shared: list[str], layers: Sequence[Passage], lexicon: Lexicon, after: Collection[str]
+    shared: list[str], layers: Sequence[Passage], lexicon: Lexicon, after: Collection[str], listed: bool
 ) -> list[str]:
-    """Those that the nearest cue points to."""
+    """Those that the nearest cue points to. Of things that are `listed`, none outranks another."""
     if not shared:
         return []
     referred = {name for family in after for name in (family, *lexicon.accessories[family])}
     for depth, passage in enumerate(layers):
         for cues in (passage.cues, passage.side_cues, referred if depth == 0 else set()):
             if cued := [name for name in shared if name in cues]:
-                return cued if passage.lists_things else _foremost(cued, lexicon)
+                return cued if listed or passage.lists_things else _foremost(cued, lexicon)
     return _foremost([name for name in shared if name in layers[0].place_cues], lexicon)
 
 

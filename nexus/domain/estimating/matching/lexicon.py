@@ -123,12 +123,20 @@ class Lexicon:
         self._units = Units(vocabulary.units)
         self.unit = lru_cache(1024)(self._unit)
         self._signals: dict[Node, Signal] = {}
+        self.name_endings: set[str] = set()
         self._add_phrases()
         self.decisive = frozenset(
             token
             for phrase in (*vocabulary.grammar.decisive, *vocabulary.grammar.parts)
             for token in self.tokeniser.phrase(phrase)
         )
+
+    @cached_property
+    def features(self) -> frozenset[str]:
+        """The single words that give a feature to some family."""
+        phrases = (each for feature in self.vocabulary.features.values() for each in feature)
+        spelt = (self.tokeniser.tokens(spelling) for each in phrases for spelling in spellings(each))
+        return frozenset(tokens[0] for tokens in spelt if len(tokens) == 1)
 
     def _unit(self, word: str) -> str:
         return self._units.read(word).unit
@@ -160,7 +168,10 @@ class Lexicon:
     def _add(self, phrases: Iterable[str], meaning: Meaning) -> None:
         for phrase in phrases:
             for spelling in spellings(phrase):
-                self.trie.add(self.tokeniser.phrase(spelling), meaning)
+                tokens = self.tokeniser.phrase(spelling)
+                self.trie.add(tokens, meaning)
+                if isinstance(meaning, Noun) and meaning.sense is not Sense.CUE:
+                    self.name_endings.update(tokens[-1:])
 
     def _add_phrases(self) -> None:
         vocabulary = self.vocabulary

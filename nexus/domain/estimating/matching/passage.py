@@ -191,7 +191,7 @@ class _Cutter:
 
     def _follow(self, grammar: frozenset[str], at: int, end: int) -> bool:
         """Act on a phrase of the grammar. False for one that leaves the clause as it was."""
-        self.passage.marks |= grammar
+        self.passage.marks |= grammar - {"services"} if at else grammar
         role = next((role for name, role in _OPENERS.items() if name in grammar), None)
         if self.passage.tokens[at] == "+" and not self.nouns:
             return False  # nothing has been named that it could add to
@@ -240,7 +240,7 @@ def _cued_by_name(signal: Signal, lexicon: Lexicon, heading: bool) -> Iterator[s
 
 
 def _gather_cues(passage: Passage, lexicon: Lexicon, heading: bool) -> None:
-    covered = 0
+    covered = negated_until = 0
     for at, hits in enumerate(passage.hits):
         role = passage.clauses[at].role
         for end, node, _ in hits:
@@ -248,7 +248,9 @@ def _gather_cues(passage: Passage, lexicon: Lexicon, heading: bool) -> None:
             if end < covered and not any(map(str.isdigit, passage.tokens[at])):
                 break  # a word inside a longer phrase has lost its own meaning, but a figure has not
             covered = max(covered, end)
-            if at in passage.negated or role >= Role.ELSEWHERE or not (signal.cues or signal.named):
+            if at in passage.negated:
+                negated_until = max(negated_until, end)
+            if at < negated_until or role >= Role.ELSEWHERE or not (signal.cues or signal.named):
                 continue
             if end == at + 1 and node.tokens[0] not in (passage.tokens[at], NUMBER):
                 passage.side_cues.update(signal.cues)

@@ -60,6 +60,8 @@ class Reading:
     """The clauses that name something else."""
     passed: frozenset[str]
     """The words that are harmless only because the family is known."""
+    name_at: int | None
+    """Where the thing itself is last named."""
 
     def gives(self, names: Iterable[str]) -> bool:
         return not self.demands.keys().isdisjoint(names)
@@ -79,6 +81,7 @@ class _Reader:
     named_in: set[Role] = field(default_factory=set)
     name: tuple[str, ...] = ()
     named_until: int = 0
+    name_at: int | None = None
 
     def step(self, at: int) -> int:
         """Take the longest phrase at `at` that means something to the family, and return its end."""
@@ -95,7 +98,7 @@ class _Reader:
                 # The family's own name may hold attributes too: "prepaid meter".
                 self.known.append(at)
                 if self.rules.name in signal.nouns:
-                    self.named_in.add(self.passage.clauses[at].role)
+                    self._note_name(at)
                 if end > self.named_until:
                     self.name, self.named_until = node.tokens, end
             if at < self.named_until:
@@ -110,6 +113,12 @@ class _Reader:
         if at >= self.named_until and not self._is_manner_of_fixing(at):
             self._leave(at, at + 1)
         return at + 1
+
+    def _note_name(self, at: int) -> None:
+        role = self.passage.clauses[at].role
+        self.named_in.add(role)
+        if role is Role.MAIN:
+            self.name_at = at
 
     def _likeliest_first(self, at: int) -> list[Hit]:
         """Of phrases of one length, those that the family has a use for come first."""
@@ -208,9 +217,13 @@ class _Reader:
     def demands(self, heading: bool) -> dict[str, Demand]:
         """Of several values for an attribute, those that are said most directly."""
         best: dict[str, tuple[tuple[Force, bool], list[str]]] = {}
+        # "Switched and interlocked" describes one thing, and "Normal and emergency" lists two.
+        lists = heading and bool(
+            self.passage.heads or self.passed or self.words or "or" in self.passage.tokens
+        )
         for name, value, at, end in self.found:
             clause = self.passage.clauses[at]
-            force = self._force(clause, name, heading and self.passage.is_listed(at, end))
+            force = self._force(clause, name, lists and self.passage.is_listed(at, end))
             attribute = self.lexicon.attributes[name]
             standing = (force, clause.role is Role.MAIN or bool(attribute.kinds and not attribute.private))
             if name not in best or standing > best[name][0]:
@@ -249,6 +262,7 @@ def read(passage: Passage, rules: Rules, lexicon: Lexicon, *, heading: bool = Fa
         named_aside=bool(reader.named_in & {Role.SUITING, Role.SITING}) and Role.MAIN not in reader.named_in,
         about_others=reader.of_others | reader.of_host,
         passed=frozenset(reader.passed),
+        name_at=reader.name_at,
     )
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, partial, reduce
 from typing import TypeVar
@@ -9,8 +10,8 @@ from typing import TypeVar
 from nexus.domain.estimating.bill import BillLine
 from nexus.domain.estimating.matching.families import families_of, variant_of
 from nexus.domain.estimating.matching.lexicon import Lexicon, Rules
-from nexus.domain.estimating.matching.passage import MOST_CHARACTERS, Passage, parse
-from nexus.domain.estimating.matching.reading import Force
+from nexus.domain.estimating.matching.passage import MOST_CHARACTERS, Passage, Role, parse
+from nexus.domain.estimating.matching.reading import Force, read
 from nexus.domain.estimating.matching.references import key_of, label_in, mention_in, with_ditto_spelt_out
 from nexus.domain.estimating.matching.tokens import PUNCTUATION
 from nexus.domain.estimating.matching.want import (
@@ -25,6 +26,7 @@ from nexus.domain.estimating.matching.want import (
 T = TypeVar("T")
 
 _MOST_CARRIED = 6
+_POINTERS = ("the", "on", "to", "onto", "of")
 _UNIT_IS_LENGTH = {"m": True, "each": False, "pair": False}
 
 
@@ -46,6 +48,10 @@ class Request:
     doubt: str | None
     host: "Request | None"
     """The line that it is an accessory for."""
+    referred: tuple[Passage, ...]
+    """The lines that it builds on."""
+    unsupported: frozenset[str]
+    """The families that only its headings suggest: its own words neither name nor describe them."""
 
     @property
     def families(self) -> tuple[str, ...]:
@@ -156,7 +162,11 @@ class Resolver:
             plain=plain,
             texts=(*_ends(list(earlier.texts) if earlier else []), line.description),
             identity=digest([words, trade, earlier and earlier.identity]),
-            doubt=reference.doubt or (earlier and earlier.doubt) or _doubt(passage, headings, wants),
+            doubt=reference.doubt
+            or (earlier and earlier.doubt)
+            or _doubt(passage, headings, wants, self._lexicon),
+            referred=tuple(_ends([*earlier.referred, earlier.passage])) if earlier else (),
+            unsupported=frozenset(() if earlier else _unsupported(passage, families, self._lexicon)),
             host=earlier and (earlier.host if reference.same else earlier),
         )
 
@@ -173,6 +183,8 @@ class Resolver:
             if not named or repeats or (of_host and not by_length):
                 return tuple(dict.fromkeys(variant_of(family, [own], lexicon) for family in after))
         found = families_of(layers, lexicon, by_length, after)
+        if "extra_over" in own.marks and not own.heads and (fittings := _fittings(own, after, lexicon)):
+            return fittings
         if earlier and own.heads:
             accessories = (name for family in after for name in sorted(lexicon.accessories[family]))
             shared = {name for head in own.heads for name in head.shared}
@@ -191,7 +203,46 @@ class Resolver:
         return outer
 
 
-def _doubt(passage: Passage, headings: tuple[Passage, ...], wants: tuple[Want, ...]) -> str | None:
+def _fittings(passage: Passage, hosts: tuple[str, ...], lexicon: Lexicon) -> tuple[str, ...]:
+    """The hosts' accessories that the passage describes without naming them: "extra over for four-way"."""
+    accessories = (lexicon.rules[name] for host in hosts for name in sorted(lexicon.accessories[host]))
+    return tuple(
+        str(rules.name)
+        for rules in accessories
+        if rules.needs
+        and rules.needs[0] not in (need for host in hosts for need in lexicon.rules[host].needs)
+        and read(passage, rules, lexicon).gives(rules.needs[0])
+    )
+
+
+def _unsupported(passage: Passage, families: tuple[str, ...], lexicon: Lexicon) -> Iterator[str]:
+    for name in families:
+        rules = lexicon.rules[name]
+        if not any(rules.kin & head.nouns for head in passage.heads):
+            reading = read(passage, rules, lexicon)
+            if not (any(map(reading.gives, rules.needs)) if rules.needs else reading.demands):
+                yield name
+
+
+def _stand(passage: Passage, wants: tuple[Want, ...], lexicon: Lexicon) -> str | None:
+    """What the goods are to stand on, where the line describes it as though it were to be bought too."""
+    if passage.marks & {"elsewhere", "existing"}:
+        return None
+    traits = {trait for want in wants for trait in want.rules.family.traits}
+    for at, (clause, hits) in enumerate(zip(passage.clauses, passage.hits, strict=True)):
+        if hits and clause.role is Role.SITING:
+            described = passage.clauses[max(at - 2, 0)] is clause and passage.tokens[at - 1] not in _POINTERS
+            for rules in (lexicon.rules[name] for name in lexicon.signal(hits[0][1]).named):
+                if described and traits.intersection(rules.family.carries):
+                    return rules.label
+    return None
+
+
+def _doubt(
+    passage: Passage, headings: tuple[Passage, ...], wants: tuple[Want, ...], lexicon: Lexicon
+) -> str | None:
+    if stand := _stand(passage, wants, lexicon):
+        return f"the line may include the {stand} as well"
     if any(len(each.text) > MOST_CHARACTERS for each in (passage, *headings)):
         return f"its wording runs past {MOST_CHARACTERS} characters"
     extra = any("extra_over" in each.marks for each in (passage, *headings[:1]))

@@ -17,8 +17,9 @@ class Shelf:
         self._rules, self._lexicon = rules, lexicon
         alike: dict[object, list[int]] = defaultdict(list)
         for index in indices:
-            spec = products[index].spec
-            alike[products[index].item.unit, spec.words, spec.asides, *spec.attributes.items()].append(index)
+            spec, item = products[index].spec, products[index].item
+            sold = (item.unit, item.order_unit, item.pack_size > 1)
+            alike[sold, spec.words, spec.asides, *spec.attributes.items()].append(index)
         self._twins = {twins[0]: twins for twins in alike.values()}
         self._all = frozenset(self._twins)
         self._holders: dict[str, dict[str, set[int]]] = defaultdict(lambda: defaultdict(set))

@@ -25,6 +25,9 @@ _THOUSANDS = re.compile(
     r"([1-9]|[1-3]\d(?= \d00 ?(?:lm|lumen|v))) (\d\d0)(?= ?(?:mm|k|v|vdc|lm|lumens?|w|a|x)\b|[:/]\d)"
 )
 _SPACED_SIGN = re.compile(r"(?<=\d)(?: ([-/]) ?|([-/]) )(?=\d)")
+_FIELD_COMMA = re.compile(r"[a-z],[a-z]")
+_COMMA_OF_FIELDS = re.compile(r"((?:(?<![a-wyz\d.])\d|(?<![\w.])\d\d),(?:5|75)(?!\d))|,")
+_EARTH_BY = re.compile(r"(?<=[+&]e)x(?=\d)")
 _SQUARE_MM = re.compile(r"mm\^?2(?![\d]|[.,]\d|c\b)")
 _DOTTED = re.compile(r"(?<![a-z])[a-z](?:\.[a-z](?![a-z]))+\.?")
 _PIECE = re.compile(
@@ -81,11 +84,17 @@ class Tokeniser:
 
     def tokens(self, text: str, *, terse: bool = False) -> list[str]:
         """In `terse` text, any unknown word may be short for a known one. Elsewhere only a vowelless one."""
-        text = text.casefold().translate(_SIGNS)
+        text = _EARTH_BY.sub(" x ", text.casefold()).translate(_SIGNS)
+        if _FIELD_COMMA.search(text):
+            # Where bare commas part the fields, "M12,1M" holds no decimal, though "2,5MM" still does.
+            text = _COMMA_OF_FIELDS.sub(lambda comma: comma[1] or " , ", text)
         text = _SPACED_SIGN.sub(
             r"\1\2", _THOUSANDS.sub(r"\1\2", text if text.isascii() else _unaccented(text))
         )
         return self._standardise([token for word in text.split() for token in self._word(word, terse)])
+
+    def knows(self, token: str) -> bool:
+        return token in self._dictionary.words
 
     def numbers(self, tokens: Sequence[str]) -> dict[str, str]:
         """The value of each token that can stand for a number."""
@@ -142,6 +151,8 @@ class Tokeniser:
         followers = self._with_standard_forms([rest[0], *getattr(rest[0], "meanings", ())])
         if leaders := self._dictionary.leading(initial, followers):
             return [Short.of(initial, self._with_standard_forms(leaders)), *rest]
+        if initial == "w" and tail in self._dictionary.words and len(tail) > 2:
+            return ["with", *rest]
         if compounds := self._dictionary.compounds(initial, singular(tail)):
             return [Short.of(initial + last, self._with_standard_forms(compounds))]
         return [initial, *rest]

@@ -17,7 +17,7 @@ EVERYTHING = "everything"
 YES, NO = "yes", "no"
 
 MOST_SPELLINGS = 5000
-READING_EDITION = 1
+READING_EDITION = 2
 """Part of the version. Raise it when a change to the code reads products differently."""
 
 
@@ -98,6 +98,8 @@ class Family(Trait):
     """Of two families named together, the higher is the item: a cable gland is a gland."""
     special: bool = False
     """Never meant by a shared noun without a cue: a plain "cable" is no solar cable."""
+    carries: tuple[str, ...] = ()
+    """Traits of the goods that may be meant to include it when they stand on it: a floodlight on a pole."""
     by_length: bool = False
     units: tuple[str, ...] = ()
     """Units that all mean one of it: a joint is one kit, however it is counted."""
@@ -106,7 +108,7 @@ class Family(Trait):
     traits: tuple[str, ...] = ()
 
 
-WORD_LISTS = ("parts", "measures", "instructions")
+WORD_LISTS = ("parts", "measures", "instructions", "properties", "property_endings", "property_openings")
 """The lists of the grammar that hold single words, which count only in certain places."""
 
 
@@ -123,11 +125,16 @@ class Grammar(Record):
     for_last: Phrases = ()
     extra_over: Phrases = ()
     or_equal: Phrases = ()
+    existing: Phrases = ()
+    services: Phrases = ()
     brands: Phrases = ()
     decisive: Phrases = ()
     parts: tuple[str, ...] = ()
     measures: tuple[str, ...] = ()
     instructions: tuple[str, ...] = ()
+    properties: tuple[str, ...] = ()
+    property_endings: tuple[str, ...] = ()
+    property_openings: tuple[str, ...] = ()
 
 
 class Vocabulary(Record):
@@ -161,7 +168,7 @@ class Vocabulary(Record):
             _require(name, (attribute.belongs_to,) if attribute.belongs_to else (), attributes)
         for name, family in self.families.items():
             _require(name, (*family.hosts, *family.variant_of), set(self.families))
-            _require(name, family.traits, set(self.traits))
+            _require(name, (*family.traits, *family.carries), set(self.traits))
             _require(name, (family.bare_number,) if family.bare_number else (), set(self.attributes))
         return self
 

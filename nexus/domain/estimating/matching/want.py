@@ -8,11 +8,16 @@ from functools import cached_property
 from nexus.domain.estimating.matching.families import families_of
 from nexus.domain.estimating.matching.lexicon import Lexicon, Rules
 from nexus.domain.estimating.matching.passage import Passage, Role
-from nexus.domain.estimating.matching.phrases import is_number
-from nexus.domain.estimating.matching.reading import Demand, Force, Word, read
+from nexus.domain.estimating.matching.phrases import Short, is_number
+from nexus.domain.estimating.matching.reading import Demand, Force, Reading, Word, read
 from nexus.domain.estimating.matching.values import Agreement, agreement, is_kind_of, narrowest
 
 _PLACE = re.compile(r"[^:,\d]{1,40}:(?= +\S)")
+
+_SHORT_HEADING = 6
+"""A heading of so few tokens that names nothing is there to qualify the goods, and is no prose."""
+_SHORTEST_WORD = 4
+"""Anything shorter may be the code for a property."""
 
 MOST_WORDS = 40
 """A long run of dittos hands on no more unexplained words than this."""
@@ -32,6 +37,8 @@ class Want:
     """Attributes to which the line itself gives several values."""
     passed: frozenset[str] = frozenset()
     """Words that were let pass as harmless."""
+    strange: frozenset[str] = frozenset()
+    """Unread words that look like a place, a use or a trade name, and not like a property or a thing."""
 
     def asks(self, attribute: str) -> bool:
         return attribute in self.demands and self.demands[attribute].force > Force.HINT
@@ -72,7 +79,20 @@ def want_of_line(passage: Passage, rules: Rules, lexicon: Lexicon) -> Want:
             if clause is passage.clauses[0] and clause.role is Role.MAIN and token.isalpha()
         )
     context = _texts(word for word in words if not decides(word))
-    return Want(rules, reading.demands, unread, context, undecided, reading.passed)
+    strange = frozenset(word.text for word in words if _is_strange(word, reading, passage, lexicon))
+    return Want(rules, reading.demands, unread, context, undecided, reading.passed, strange)
+
+
+def _is_strange(word: Word, reading: Reading, passage: Passage, lexicon: Lexicon) -> bool:
+    """A word that follows the name in its clause may be the thing itself, as in "conduit spring"."""
+    name_at, text = reading.name_at, word.text
+    if name_at is None or word.role is not Role.MAIN or lexicon.tokeniser.knows(text):
+        return False
+    grammar, beside = lexicon.vocabulary.grammar, passage.clauses[word.at] is passage.clauses[name_at]
+    is_property = text.endswith(grammar.property_endings) or text.startswith(grammar.property_openings)
+    is_property |= text in grammar.properties
+    is_word = text.isalpha() and len(text) >= _SHORTEST_WORD and type(text) is not Short
+    return is_word and not is_property and beside == (word.at < name_at)
 
 
 def _place_end(passage: Passage, lexicon: Lexicon) -> int:
@@ -110,6 +130,8 @@ def want_of_heading(passage: Passage, rules: Rules, lexicon: Lexicon, most: Forc
         and (word.decisive or (word.brand and "or_equal" not in passage.marks))
         and (word.role is Role.MAIN or passage.clauses[word.at] not in reading.about_others)
     ]
+    if most is Force.STATED and rules.name and not passage.heads and len(passage.tokens) <= _SHORT_HEADING:
+        decides += [word for word in words if word.role is Role.MAIN and word.text in lexicon.features]
     if most is Force.HINT and rules.name:
         return Want(rules, demands)
     return Want(rules, demands, _texts(decides), _texts(words), passed=reading.passed)
@@ -156,6 +178,7 @@ def merged(inner: Want, outer: Want, lexicon: Lexicon) -> Want:
         context=tuple(dict.fromkeys(inner.context + outer.context))[:MOST_WORDS],
         undecided=frozenset(undecided & set(demands)),
         passed=inner.passed | outer.passed,
+        strange=inner.strange | (outer.strange - set(inner.unread)),
     )
 
 
