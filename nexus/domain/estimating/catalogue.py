@@ -27,9 +27,21 @@ class Item(Record):
     order_unit: str = ""
     """What a pack is called: coil, drum, length, box."""
     priced_on: date | None = None
+    or_priced_on: date | None = None
+    """The same date read month first, where the list does not show which way it is written."""
     valid_until: date | None = None
     source: str = ""
     row: int = 0
+
+    def is_newer_than(self, other: "Item") -> bool:
+        """However their dates are read. One file writes all of its dates one way."""
+        if not (self.priced_on and other.priced_on):
+            return False
+        own = (self.priced_on, self.or_priced_on or self.priced_on)
+        theirs = (other.priced_on, other.or_priced_on or other.priced_on)
+        if self.source == other.source:
+            return all(one > another for one, another in zip(own, theirs, strict=True))
+        return min(own) > max(theirs)
 
 
 class PriceList(Record):
