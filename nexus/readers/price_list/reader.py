@@ -107,22 +107,37 @@ class _Reader:
         month_first = is_month_first(
             [*notes, *(row.value(column) for column in columns for row in table.rows)]
         )
-        if month_first is None:
-            self.warnings.append("Dates such as 01/02/2027 were read day first, as South Africa writes them.")
-        terms = terms_of(notes, month_first=bool(month_first))
-        reader = RowReader(
-            table.layout,
-            table.rows,
-            terms,
-            self._source,
-            month_first=bool(month_first),
-            vat_pct=self._vat_pct,
-        )
+        readers = [
+            RowReader(
+                table.layout,
+                table.rows,
+                terms_of(notes, month_first=order),
+                self._source,
+                month_first=order,
+                vat_pct=self._vat_pct,
+            )
+            for order in ((False, True) if month_first is None else (month_first,))
+        ]
         for row, heading in zip(table.rows, table.headings, strict=True):
-            item, fault = reader.item(row, heading)
+            item, fault = readers[0].item(row, heading)
             if fault:
                 self.faults[f"no usable price: {fault}"].append(f"{item.code} (row {row.number})")
-            yield item
+            yield self._either_way(item, *readers[1].dates(row)) if month_first is None else item
+
+    def _either_way(self, item: Item, priced_on: date | None, valid_until: date | None) -> Item:
+        """The item as read day first, given its dates as read month first."""
+        if (priced_on, valid_until) == (item.priced_on, item.valid_until):
+            return item
+        if priced_on and valid_until and valid_until < priced_on:
+            return item
+        self.warnings.append(
+            "The list does not show whether a date such as 01/02/2027 has the day or the month first. Such a "
+            "date does not make a price the newer, and a price expires on its earlier reading. "
+            "Write the dates as 2027-02-01 to settle them."
+        )
+        ends = [day for day in (item.valid_until, valid_until) if day]
+        other = priced_on if priced_on != item.priced_on else None
+        return item.model_copy(update={"or_priced_on": other, "valid_until": min(ends, default=None)})
 
     def _vat_pct(self, priced_on: date | None) -> Decimal:
         day = priced_on or self._today
@@ -176,8 +191,9 @@ def _reconciled(first: Item, again: Item, faults: dict[str, list[str]]) -> Item:
         again.discounts_pct,
     ):
         return first
-    if first.priced_on and again.priced_on and first.priced_on != again.priced_on:
-        return again if again.priced_on > first.priced_on else first
+    for newer, older in ((first, again), (again, first)):
+        if newer.is_newer_than(older):
+            return newer
     faults["no usable price: the list gives two"].append(f"{first.code} (rows {first.row} and {again.row})")
     return first.model_copy(update={"price": None})
 

@@ -48,7 +48,7 @@ class RowReader:
         layout = self._layout
         description = _description(row, layout.description)
         column = _filled(row, layout.prices)
-        priced_on = self._date(row.value(layout.date), month_end=False) or self._terms.priced_on
+        priced_on, valid_until = self.dates(row)
         discounts: tuple[Decimal, ...] = ()
         price, fault = None, None
         unit = PriceUnit(row.text(layout.unit).lower() or "each")
@@ -76,10 +76,17 @@ class RowReader:
             pack_size=unit.pack_size,
             order_unit=unit.order_unit,
             priced_on=priced_on,
-            valid_until=self._date(row.value(layout.expiry), month_end=True) or self._terms.valid_until,
+            valid_until=valid_until,
             source=self._source,
             row=row.number,
         ), fault
+
+    def dates(self, row: Row) -> tuple[date | None, date | None]:
+        """When the row's price was set, and when it expires."""
+        return (
+            self._date(row.value(self._layout.date), month_end=False) or self._terms.priced_on,
+            self._date(row.value(self._layout.expiry), month_end=True) or self._terms.valid_until,
+        )
 
     def _unit(self, row: Row, column: PriceColumn, suffix: str, description: str, heading: str) -> PriceUnit:
         layout = self._layout

@@ -130,6 +130,6 @@ def _weigh_words(want: Want, spec: Spec, lexicon: Lexicon, verdict: Verdict) -> 
         verdict.open_points.append(f"the product does not mention '{' '.join(missing)}'")
     verdict.missing_words = len(missing)
     verdict.hinted += sum(word in held for word in want.context if not word[0].isdigit())
-    said = (*want.unread, *want.context)
+    said = (*want.unread, *want.context, *spec.asides)
     if extra := [word for word in spec.words if word in lexicon.decisive and word not in said]:
         verdict.open_points.append(f"the line does not mention '{' '.join(extra)}'")

@@ -107,13 +107,16 @@ class Decider:
 
     def _despite_a_word(self, request: Request) -> Outcome | None:
         """One strange word that no product has cannot choose among them, if the line gives all it needs."""
-        want, *others = request.wants
-        if others or len(want.unread) != 1 or not want.rules.needs:
+        want = request.wants[0]
+        if len(want.unread) != 1 or not want.rules.needs:
             return None
         [word] = want.unread
         if word not in want.strange or self._likeness.is_listed(word):
             return None
-        outcome = self._by_attributes(request, list(self._shortlist(replace(want, unread=()), request)))
+        wants = (replace(each, unread=tuple(filter(word.__ne__, each.unread))) for each in request.wants)
+        outcome = self._by_attributes(
+            request, [fit for each in wants for fit in self._shortlist(each, request)]
+        )
         if outcome is None or outcome.certainty is not Certainty.SURE:
             return None
         return replace(outcome, reason=f"{outcome.reason} No product mentions '{word}', so it was let pass.")

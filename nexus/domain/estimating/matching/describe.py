@@ -47,6 +47,9 @@ def _spec(family: str | None, demands: Mapping[str, Demand], reading: Reading) -
     for word in reading.words:
         # Unknown words that lead a known thing's description are its maker and range.
         make = word.brand or (family is not None and word.at < reading.first_known and _could_be_a_name(word))
+        if word.decisive and family and asides and word.at < reading.first_known:
+            # After a maker's name it names a range. It still loses to a rival that lacks it.
+            asides[str(word.text)] = None
         (words if word.role is Role.MAIN and not make else asides)[str(word.text)] = None
     return Spec(family=family, attributes=attributes_of(demands), words=tuple(words), asides=tuple(asides))
 

@@ -195,6 +195,8 @@ class _Cutter:
         role = next((role for name, role in _OPENERS.items() if name in grammar), None)
         if self.passage.tokens[at] == "+" and not self.nouns:
             return False  # nothing has been named that it could add to
+        if role is Role.SITING and not self.nouns and end == at + 1 and self._is_an_adjective(at):
+            return False
         if role is Role.SUITING and self.passage.tokens[at] == "for" and self.awaits_extra:
             self._open(Role.MAIN)  # "extra over 300 mm tray for bend" is a bend
             self.awaits_extra = False
@@ -214,6 +216,13 @@ class _Cutter:
         else:
             return False
         return True
+
+    def _is_an_adjective(self, at: int) -> bool:
+        """As in "buried cable warning tape", where no place follows."""
+        return self.passage.tokens[at].endswith("ed") and self._noun_at(at + 1) and not self._opens(at + 1)
+
+    def _opens(self, at: int) -> bool:
+        return any(self.lexicon.signal(node).grammar for _, node, _ in self.passage.hits[at])
 
     def _join(self, at: int) -> None:
         self.passage.joints.add(at)

@@ -110,7 +110,7 @@ class _Reader:
                 if signal.grammar <= {"brands", "decisive"}:
                     self._leave(at, end, "brands" in signal.grammar, "decisive" in signal.grammar)
                 return end
-        if at >= self.named_until and not self._is_manner_of_fixing(at):
+        if at >= self.named_until and not (self._is_manner_of_fixing(at) or self._is_a_link(at)):
             self._leave(at, at + 1)
         return at + 1
 
@@ -160,6 +160,13 @@ class _Reader:
             and clauses[at + 1] is not clauses[at]
         )
         return sited and tokens[at].endswith("ed") and tokens[at] not in self.lexicon.decisive
+
+    def _is_a_link(self, at: int) -> bool:
+        """A verb between the goods and a figure, as in "accommodating 48 modules", only joins the two."""
+        word, *after = self.passage.tokens[at : at + 2]
+        leads_on = bool(after) and (is_number(after[0]) or after[0] in ("a", "an", "the"))
+        is_verb = word.endswith("ing") and not self.lexicon.tokeniser.knows(word)
+        return is_verb and leads_on and self.name_at is not None
 
     def _note_noun(self, nouns: frozenset[str], at: int, end: int) -> None:
         clause = self.passage.clauses[at]

@@ -10,10 +10,12 @@ _LABEL = re.compile(
     re.IGNORECASE,
 )
 _REFERENCE = re.compile(
-    r"\b(?:(?P<same>(?:all |same )?as(?: for| per| described in| in)?|similar to|ditto)|for|to|over|on)\s+"
+    r"\b(?:(?P<same>(?:all |same )?as(?: for| per| described in| in)?|similar to|ditto)"
+    r"|for|to|over|on|(?:in|of|with|suit|under)(?= items?\b))\s+"
     r"(?:items?\s*(?:no\.?\s*)?(?P<item>[a-z]{0,3}[./-]?\d+(?:[./-]\d+)*[a-z]?|\(?[a-z]\b\)?)"
     rf"|type\W{{1,3}}(?P<label>{_MARK})\b"
-    r"|(?P<bare>[a-z]{0,3}[./-]?\d+(?:[./-]\d+)*[a-z]?|\([a-z]\))(?=,? +(?:but|above|except|only)\b))(?: above)?",
+    r"|(?P<bare>[a-z]{0,3}[./-]?\d+(?:[./-]\d+)*[a-z]?|\([a-z]\))"
+    r"(?=,? +(?:but|above|except|only)\b))(?: above)?",
     re.IGNORECASE,
 )
 _DITTO_MARK = re.compile(r"^\s*[\"”“〃]+(?=[\s,]|$)")
