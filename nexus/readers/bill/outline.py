@@ -1,7 +1,9 @@
 """The headings in force as a bill is read from top to bottom."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from nexus.domain.phrases import plain
 from nexus.readers.bill.numbering import ItemNumber
@@ -20,12 +22,6 @@ class Heading:
     first_line: ItemNumber | None = field(default=None, init=False)
 
     @property
-    def rank(self) -> tuple[float, ...]:
-        look = self.look
-        emphasis = (look.size_pt, look.bold, self.capitals, look.underline, look.italic)
-        return (self.is_division, *emphasis, -look.indent, bool(self.number))
-
-    @property
     def numbers_its_lines(self) -> bool:
         """False where its lines run in a series of their own, whose numbers say nothing of it."""
         first = self.first_line
@@ -33,10 +29,37 @@ class Heading:
         return not first or first.is_marker or is_repeated or self.number.contains(first)
 
 
+class Styles:
+    """Which looks outrank which. Where one heading stands straight over another, the bill shows its habit."""
+
+    def __init__(self) -> None:
+        self._votes: Counter[str] = Counter()
+
+    def learn(self, run: list[Heading]) -> None:
+        for outer, inner in pairwise(run):
+            one, other = outer.look, inner.look
+            if (outer.is_division, one.size_pt) != (inner.is_division, other.size_pt):
+                continue
+            bold, capitals = one.bold - other.bold, outer.capitals - inner.capitals
+            if bold or capitals:
+                self._votes["bold"] += bold * (bold == -capitals)
+            elif one.underline != other.underline:
+                self._votes["underline"] += one.underline - other.underline
+            else:
+                self._votes["italic"] += one.italic - other.italic
+
+    def rank(self, heading: Heading) -> tuple[float, ...]:
+        look, votes = heading.look, self._votes
+        weight = (heading.capitals, look.bold) if votes["bold"] < 0 else (look.bold, heading.capitals)
+        marks = (look.underline ^ (votes["underline"] < 0), look.italic ^ (votes["italic"] < 0))
+        return (heading.is_division, look.size_pt, *weight, *marks, -look.indent, bool(heading.number))
+
+
 class Outline:
     """Numbers decide first, then styling, then wording. A heading is placed once its first line is known."""
 
-    def __init__(self) -> None:
+    def __init__(self, styles: Styles | None = None) -> None:
+        self.styles = styles or Styles()
         self._open: list[Heading] = []
         self._waiting: list[Heading] = []
         self.has_lines = False
@@ -64,6 +87,7 @@ class Outline:
         self._close_before(upcoming)
         for other in rest:
             other.capitals = _in_capitals(other.text, unsure=bool(self._open) and self._open[-1].capitals)
+        self.styles.learn(rest[:2])
         floor = self._floor(upcoming)
         if len(self._open) > floor and row_words("accessories").within(self._open[-1].text):
             self._open.pop()
@@ -95,15 +119,16 @@ class Outline:
 
     def _close_by_rank(self, heading: Heading, rest: list[Heading], floor: int, upcoming: ItemNumber) -> None:
         settled = [other for other in self._open[floor:] if other.first_line is not None]
-        kept = len(settled)
-        while kept and settled[kept - 1].rank < heading.rank:
+        kept, rank = len(settled), self.styles.rank
+        while kept and rank(settled[kept - 1]) < rank(heading):
             kept -= 1
         peers = 0
-        while peers < kept and settled[kept - peers - 1].rank == heading.rank:
+        while peers < kept and rank(settled[kept - peers - 1]) == rank(heading):
             peers += 1
         is_first_of_run = len(settled) == len(self._open) - floor
-        if peers and (is_first_of_run or self._open[-1].rank < heading.rank) and not heading.number:
-            kept -= _replaced(settled[kept - peers : kept], heading, rest, upcoming)
+        if peers and (is_first_of_run or rank(self._open[-1]) < rank(heading)) and not heading.number:
+            arriving = min(peers, sum(rank(other) == rank(heading) for other in rest))
+            kept -= _replaced(settled[kept - peers : kept], heading, arriving, upcoming)
         if kept < len(settled):
             del self._open[floor + kept :]
 
@@ -117,9 +142,8 @@ def _ends_at(heading: Heading, number: ItemNumber) -> bool:
     )
 
 
-def _replaced(peers: list[Heading], heading: Heading, rest: list[Heading], upcoming: ItemNumber) -> int:
+def _replaced(peers: list[Heading], heading: Heading, arriving: int, upcoming: ItemNumber) -> int:
     """How many of the open headings that look alike the new one ends."""
-    arriving = min(len(peers), sum(other.rank == heading.rank for other in rest))
     trades = kinds().trades_in(heading.text)
     for index, peer in enumerate(peers):
         if trades and (theirs := kinds().trades_in(peer.text)) and not trades & theirs:

@@ -203,7 +203,8 @@ class Structure:
         named = division(title)
         self._divisions.add(named)
         self.section, self._section_word = title, named[0] if named else ""
-        self._outline, self._parent, self._last_item, self._in_summary = Outline(), None, "", False
+        self._outline = Outline(self._outline.styles)
+        self._parent, self._last_item, self._in_summary = None, "", False
 
     def _add_line(self, entry: Entry, doubt: str | None = None) -> None:
         self._parent = None

@@ -94,6 +94,8 @@ class Decider:
         best = self._cheapest_first(finalists(fits, self._stock_words), request)
         if not best or request.doubt:
             return None
+        if best[0].want.rules is not request.wants[0].rules and not best[0].verdict.confirmed:
+            return None  # it fits only because the line says nothing, which suits a likelier family as well
         if differs := difference(best, self._stock_words, self._lexicon):
             return Outcome(
                 Certainty.REVIEW, f"Several items fit, and they differ in {differs}.", varied(best)

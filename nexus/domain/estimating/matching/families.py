@@ -39,7 +39,7 @@ def family_of_product(
         for guess in passage.guesses
         for family in _supported([_with_noun(passage, guess, lexicon), group], lexicon, by_length)
     )
-    nouns = {name for head in passage.heads for name in head.nouns}
+    nouns = _nouns(passage)
     cued = () if plain else sorted(passage.cues & nouns if nouns else passage.cues)
     readings = {name: read(passage, lexicon.rules[name], lexicon) for name in (*plain, *guessed, *cued)}
 
@@ -66,9 +66,15 @@ def _supported(layers: Sequence[Passage], lexicon: Lexicon, by_length: bool | No
     for family in families_of(layers, lexicon, by_length):
         for layer in layers:
             cued = family in layer.cues or family in layer.side_cues or family in layer.place_cues
-            if cued or any(lexicon.rules[family].kin.intersection(head.named) for head in layer.heads):
+            named = any(lexicon.rules[family].kin.intersection(head.named) for head in layer.heads)
+            # A group such as "Lamps & fittings" does not say which of them a product is.
+            if (cued or named) and not (layer.lists_things and family not in _nouns(layers[0])):
                 return [family]
     return []
+
+
+def _nouns(passage: Passage) -> set[str]:
+    return {name for head in passage.heads for name in head.nouns}
 
 
 def _with_noun(passage: Passage, noun: Signal, lexicon: Lexicon) -> Passage:

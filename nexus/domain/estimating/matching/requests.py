@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial, reduce
 from typing import TypeVar
 
@@ -78,6 +78,7 @@ class Resolver:
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
         self._last: Request | None = None
+        self._before_last: Request | None = None
         self._by_item: dict[str, Request] = {}
         self._by_label: dict[str, Request] = {}
         self._heading = cache(lambda text: parse(text, lexicon, heading=True))
@@ -92,9 +93,24 @@ class Resolver:
         passage = parse(reference.text, self._lexicon)
         if reference.earlier is None and reference.doubt is None:
             reference = self._reference_to_last(passage)
-        request = self._last = self._request(line, passage, reference)
+        request = self._request(line, passage, reference)
+        if reference.earlier is None and (run := self._run_for(request)):
+            request = self._request(line, passage, replace(reference, earlier=run))
+        self._before_last, self._last = self._last, request
         self._by_item[key_of(line.item)] = self._by_label[request.label] = request
         return request
+
+    def _run_for(self, request: Request) -> Request | None:
+        """A fitting with no size belongs to the run above it, unless several runs stand there together."""
+        last, before, want = self._last, self._before_last, request.wants[0]
+        if last is None or not want.lacks or last.line.headings != request.line.headings:
+            return None
+        run = last.host or last
+        is_one_of_several = (
+            run is last and before and (before.families, before.headings) == (run.families, run.headings)
+        )
+        fits = run.wants[0].rules.name in want.rules.family.hosts and run.wants[0].rules.family.by_length
+        return run if fits and "part" in want.demands and not is_one_of_several else None
 
     def _named_reference(self, text: str) -> _Reference:
         mention = mention_in(text)
@@ -149,6 +165,9 @@ class Resolver:
         families = self._families(line, [passage, *headings, section], earlier, reference.same)
         plain = want(None)
         wants = tuple(map(want, families)) or (plain,)
+        if wants[0].unread:
+            rivals = map(want, _namesakes(passage, headings, families, self._lexicon))
+            wants = (*(each for each in rivals if not (each.unread or each.lacks)), *wants)
         words = [
             [token for token in each.tokens if token not in PUNCTUATION] for each in (passage, *headings)
         ]
@@ -213,6 +232,17 @@ def _fittings(passage: Passage, hosts: tuple[str, ...], lexicon: Lexicon) -> tup
         and rules.needs[0] not in (need for host in hosts for need in lexicon.rules[host].needs)
         and read(passage, rules, lexicon).gives(rules.needs[0])
     )
+
+
+def _namesakes(
+    passage: Passage, headings: tuple[Passage, ...], families: tuple[str, ...], lexicon: Lexicon
+) -> list[str]:
+    """Other families of the line's nouns, where no noun names one outright: a "plug" may be a socket."""
+    heads = [head for each in (passage, *headings) for head in each.heads]
+    if any(set(head.named) & set(families) and not head.shared for head in heads):
+        return []
+    shared = dict.fromkeys(name for head in passage.heads for name in head.shared if name not in families)
+    return [name for name in shared if lexicon.rules[name].family.special <= (name in passage.cues)]
 
 
 def _unsupported(passage: Passage, families: tuple[str, ...], lexicon: Lexicon) -> Iterator[str]:
