@@ -25,6 +25,8 @@ class Heading:
     def numbers_its_lines(self) -> bool:
         """False where its lines run in a series of their own, whose numbers say nothing of it."""
         first = self.first_line
+        if first and self.number.is_marker:
+            return first.is_marker
         is_repeated = first == self.number and len(self.number.parts) > 1
         return not first or first.is_marker or is_repeated or self.number.contains(first)
 

@@ -172,9 +172,17 @@ class Structure:
                 or (theirs.style != number.style and not number.is_marker)
             ):
                 return False
-            if not number.precedes(theirs) and not number.is_marker:
+            if self._letters_a_group(theirs) if number.is_marker else not number.precedes(theirs):
                 return False
         return entry.layout.is_amount_only or not entry.text.isupper()
+
+    def _letters_a_group(self, following: ItemNumber) -> bool:
+        """Whether a bare "a)" heads the numbered lines after it, and is no sub-item of the row before."""
+        last = self.drafts[-1].entry if self.drafts else None
+        if following.is_marker or (last and last.number.is_marker):
+            return False
+        is_after_a_line = last is not None and last.item == self._last_item
+        return is_after_a_line or not self._last_item or item_number(self._last_item).contains(following)
 
     def _add_heading(self, entry: Entry) -> None:
         self._parent = None

@@ -27,6 +27,11 @@ class Fit:
         return self.want.rules.name is not None and self.want.rules.name == self.product.spec.family
 
     @property
+    def stated(self) -> set[str]:
+        """The attributes that both the line and the product give."""
+        return self.want.demands.keys() & self.product.spec.attributes.keys()
+
+    @property
     def thing(self) -> tuple[object, ...]:
         """Equal for one thing in different packs, or from different suppliers."""
         spec = self.product.spec

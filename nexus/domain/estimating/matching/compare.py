@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from nexus.domain.estimating.catalogue import Spec
 from nexus.domain.estimating.matching.lexicon import Lexicon, Rules, lexicon_of
+from nexus.domain.estimating.matching.phrases import is_number
 from nexus.domain.estimating.matching.reading import Demand, Force
 from nexus.domain.estimating.matching.spelling import is_short_for
 from nexus.domain.estimating.matching.values import NOT, OR, Agreement, agreement
@@ -86,6 +87,9 @@ def shown(name: str, values: Iterable[str], lexicon: Lexicon) -> str:
 
 def _weigh(name: str, demand: Demand, spec: Spec, rules: Rules, lexicon: Lexicon, verdict: Verdict) -> None:
     attribute, stated = lexicon.attributes[name], spec.attributes.get(name)
+    if stated is None and len(demand.values[0]) > 2 and is_number(demand.values[0]):
+        # The 1500 of "BATTEN 1500 50W" has no unit, but the line shows what it is.
+        stated = demand.values[0] if demand.values[0] in spec.words else None
     offered = stated or (rules.unstated.get(name) if spec.family == rules.name else None)
     found = agreement(demand.values, offered.split(OR), attribute) if offered else Agreement.VAGUE
     if found >= Agreement.NEAR:

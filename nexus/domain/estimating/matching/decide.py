@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import ROUND_CEILING, Decimal
 from functools import cached_property
+from itertools import takewhile
 
 from nexus.domain.estimating.catalogue import Item, Product
 from nexus.domain.estimating.match import Certainty
@@ -94,8 +95,8 @@ class Decider:
         best = self._cheapest_first(finalists(fits, self._stock_words), request)
         if not best or request.doubt:
             return None
-        if best[0].want.rules is not request.wants[0].rules and not best[0].verdict.confirmed:
-            return None  # it fits only because the line says nothing, which suits a likelier family as well
+        if _is_by_default(best[0], fits, request):
+            return None
         if differs := difference(best, self._stock_words, self._lexicon):
             return Outcome(
                 Certainty.REVIEW, f"Several items fit, and they differ in {differs}.", varied(best)
@@ -199,6 +200,18 @@ class Decider:
     @cached_property
     def _stock_words(self) -> frozenset[str]:
         return stock_words(self._products)
+
+
+def _is_by_default(best: Fit, fits: Sequence[Fit], request: Request) -> bool:
+    """It wins only because the line says too little for a likelier family: a bare "120 mm² cable"."""
+    likelier = list(takewhile(lambda want: want.rules is not best.want.rules, request.wants))
+    if likelier and not best.verdict.confirmed:
+        return True
+    return any(
+        fit.want in likelier and fit.want.lacks and not (fit.verdict.conflicts or fit.want.unread)
+        for fit in fits
+        if fit.stated >= best.stated
+    )
 
 
 def _cleared(fit: Fit) -> Fit:

@@ -37,6 +37,7 @@ class Clause:
     role: Role
     lists_work: bool = False
     """It follows "including", where a bill lists labour and sundries more often than features."""
+    bracketed: bool = False
 
 
 @dataclass(slots=True, eq=False)
@@ -149,7 +150,7 @@ class _Cutter:
                 self._guess(self.lexicon.signal(node))
 
     def _open(self, role: Role) -> None:
-        self.clause, self.negating = Clause(role, self.listing_work), False
+        self.clause, self.negating = Clause(role, self.listing_work, self.in_brackets), False
         self.head_is_over |= role is not Role.MAIN and bool(self.nouns)
         if self.later_sentence is not None:
             self.later_sentence.append(self.clause)

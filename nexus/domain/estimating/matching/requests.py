@@ -26,6 +26,8 @@ from nexus.domain.estimating.matching.want import (
 T = TypeVar("T")
 
 _MOST_CARRIED = 6
+_BARE_DITTO = 4
+"""Tokens in a ditto that changes nothing, with its punctuation."""
 _POINTERS = ("the", "on", "to", "onto", "of")
 _UNIT_IS_LENGTH = {"m": True, "each": False, "pair": False}
 
@@ -93,6 +95,10 @@ class Resolver:
         passage = parse(reference.text, self._lexicon)
         if reference.earlier is None and reference.doubt is None:
             reference = self._reference_to_last(passage)
+        elif "ditto" in passage.marks and not reference.same and self._last and self._last.host:
+            # "Ditto, for item 2.2" is the last line's fitting, on another run.
+            repeated = f"{self._last.passage.text}, {reference.text}"[-MOST_CHARACTERS:]
+            passage = parse(repeated, self._lexicon) if len(passage.tokens) <= _BARE_DITTO else passage
         request = self._request(line, passage, reference)
         if reference.earlier is None and (run := self._run_for(request)):
             request = self._request(line, passage, replace(reference, earlier=run))

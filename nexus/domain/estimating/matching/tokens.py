@@ -151,7 +151,7 @@ class Tokeniser:
         followers = self._with_standard_forms([rest[0], *getattr(rest[0], "meanings", ())])
         if leaders := self._dictionary.leading(initial, followers):
             return [Short.of(initial, self._with_standard_forms(leaders)), *rest]
-        if initial == "w" and tail in self._dictionary.words and len(tail) > 2:
+        if initial == "w" and tail in self._dictionary.words and len(tail) > 1:
             return ["with", *rest]
         if compounds := self._dictionary.compounds(initial, singular(tail)):
             return [Short.of(initial + last, self._with_standard_forms(compounds))]

@@ -1,17 +1,21 @@
 """What a line asks for, once its own words, the line it refers to and its headings are put together."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 from nexus.domain.estimating.matching.families import families_of
-from nexus.domain.estimating.matching.lexicon import Lexicon, Rules
-from nexus.domain.estimating.matching.passage import Passage, Role
+from nexus.domain.estimating.matching.lexicon import Lexicon, Rules, Setting
+from nexus.domain.estimating.matching.passage import Clause, Passage, Role
 from nexus.domain.estimating.matching.phrases import Short, is_number
 from nexus.domain.estimating.matching.reading import Demand, Force, Reading, Word, read
+from nexus.domain.estimating.matching.tokens import OPEN
 from nexus.domain.estimating.matching.values import Agreement, agreement, is_kind_of, narrowest
 
+_DENIAL = re.compile(r"un(?!der)[a-z]{3,}ed|non-?[a-z]{3,}")
 _PLACE = re.compile(r"[^:,\d]{1,40}:(?= +\S)")
 
 _SHORT_HEADING = 6
@@ -54,7 +58,11 @@ def want_of_line(passage: Passage, rules: Rules, lexicon: Lexicon) -> Want:
     place_end = _place_end(passage, lexicon) if rules.name else 0
     any_brand = "or_equal" in passage.marks
 
+    remarks = _remarks(reading, passage, lexicon) if rules.name and OPEN in passage.tokens else set()
+
     def decides(word: Word) -> bool:
+        if passage.clauses[word.at] in remarks:
+            return False
         if any_brand and (word.brand or not (word.text.isalpha() or is_number(word.text))):
             return False
         if passage.clauses[word.at].lists_work or word.at < place_end:
@@ -88,11 +96,32 @@ def _is_strange(word: Word, reading: Reading, passage: Passage, lexicon: Lexicon
     name_at, text = reading.name_at, word.text
     if name_at is None or word.role is not Role.MAIN or lexicon.tokeniser.knows(text):
         return False
-    grammar, beside = lexicon.vocabulary.grammar, passage.clauses[word.at] is passage.clauses[name_at]
-    is_property = text.endswith(grammar.property_endings) or text.startswith(grammar.property_openings)
-    is_property |= text in grammar.properties
-    is_word = text.isalpha() and len(text) >= _SHORTEST_WORD and type(text) is not Short
-    return is_word and not is_property and beside == (word.at < name_at)
+    beside = passage.clauses[word.at] is passage.clauses[name_at]
+    is_placed = beside == (word.at < name_at)
+    return is_placed and len(text) >= _SHORTEST_WORD and not _may_be_a_property(word, passage, lexicon)
+
+
+def _may_be_a_property(word: Word, passage: Passage, lexicon: Lexicon) -> bool:
+    text, grammar = word.text, lexicon.vocabulary.grammar
+    if word.decisive or word.brand or not text.isalpha() or type(text) is Short or text in grammar.properties:
+        return True
+    meanings = (each for _, node, _ in passage.hits[word.at] for each in node.meanings)
+    describes = any(isinstance(each, Setting) and each.values for each in meanings)
+    return describes or text.endswith(grammar.property_endings) or text.startswith(grammar.property_openings)
+
+
+def _remarks(reading: Reading, passage: Passage, lexicon: Lexicon) -> set[Clause]:
+    """Brackets of several words that say what the goods serve: "50 mm² (air scour blowers)"."""
+    sizes = Counter(clause for clause in passage.clauses if clause.bracketed and clause.role is Role.MAIN)
+    telling = (word for word in reading.words if _may_be_a_property(word, passage, lexicon))
+    # The opening bracket is a token of its clause, and a place may follow in a clause of its own.
+    wordy = {clause for clause, size in sizes.items() if size > 2 or _leads_to_a_place(clause, passage)}
+    return wordy - {passage.clauses[word.at] for word in telling}
+
+
+def _leads_to_a_place(clause: Clause, passage: Passage) -> bool:
+    pairs = pairwise(passage.clauses)
+    return any(one is clause and after.bracketed and after.role is Role.SITING for one, after in pairs)
 
 
 def _place_end(passage: Passage, lexicon: Lexicon) -> int:
@@ -132,6 +161,8 @@ def want_of_heading(passage: Passage, rules: Rules, lexicon: Lexicon, most: Forc
     ]
     if most is Force.STATED and rules.name and not passage.heads and len(passage.tokens) <= _SHORT_HEADING:
         decides += [word for word in words if word.role is Role.MAIN and word.text in lexicon.features]
+    if most is Force.STATED and rules.name and len(passage.tokens) <= _SHORT_HEADING:
+        decides += [word for word in words if word.role is Role.MAIN and _DENIAL.fullmatch(word.text)]
     if most is Force.HINT and rules.name:
         return Want(rules, demands)
     return Want(rules, demands, _texts(decides), _texts(words), passed=reading.passed)
