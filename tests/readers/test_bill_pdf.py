@@ -93,3 +93,14 @@ def test_too_many_pages_are_refused(pdf, monkeypatch):
     monkeypatch.setattr(limits, "PAGES", 1)
     with pytest.raises(TooLarge, match="pages"):
         read_bill(pdf(table(12)))
+
+
+@pytest.mark.parametrize(("inset", "is_in_doubt"), [("0.325em", True), ("5pt", False)])
+def test_a_full_width_heading_is_never_joined_to_an_item_unremarked(pdf, inset, is_in_doubt):
+    heading = "Armoured cables with stranded aluminium conductors"
+    source = f"""#table(columns: (1.4cm, 9.2cm, 1.2cm, 1.6cm), stroke: none, inset: (x: 5pt, y: {inset}),
+      [Item], [Description], [Unit], [Qty], [1], [Trench], [m], [9], [2], [Sleeve], [m], [9],
+      [], [{heading}], [], [], [3], [Four-core 95 mm²], [m], [40], [4], [Four-core 70 mm²], [m], [20])"""
+    lines = read_bill(pdf(source)).lines
+    assert [bool(line.doubt) for line in lines] == [False, False, is_in_doubt, False]
+    assert is_in_doubt or lines[2].headings == (heading,)

@@ -180,4 +180,9 @@ def _doubt_about_row(entry: Entry) -> str | None:
         return "The row is hidden in the client's workbook. Price it or exclude it."
     if entry.look.struck:
         return "The row is struck out in the client's workbook. Price it or exclude it."
+    if entry.row.may_be_two:
+        return (
+            "The PDF does not show whether this row's lines are one description, or a heading and an item. "
+            "Check it and the rows beneath, or ask for the workbook."
+        )
     return None if entry.text else "The row has no description."

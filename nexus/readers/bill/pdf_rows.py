@@ -1,19 +1,22 @@
 """Gathers the printed lines of a PDF's table into rows. A wrapped description is several lines of one row."""
 
+import re
 from bisect import bisect
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
 from nexus.readers.bill.layout import Layout
-from nexus.readers.bill.wrapping import LOWER_CASE
+from nexus.readers.bill.wrapping import LOWER_CASE, UNFINISHED
 from nexus.readers.tables.grid import Look, Row
 from nexus.readers.tables.pdf_text import Page, Word
 
 LOOSEST_LEADING_EM = 1.55
 INDENT_STEP_PT = 6
 SHORTEST_HEADING = 12
+CAPITALISED = re.compile(r"[A-Z][a-z]")
 
 
 class Printed(NamedTuple):
@@ -57,7 +60,10 @@ class RowGatherer:
                 groups[-1].append(line)
             else:
                 groups.append([line])
-        return [_row(group, column, left, page) for group in groups]
+        return [
+            replace(_row(group, column, left, page), may_be_two=wrapping.may_be_two(group))
+            for group in groups
+        ]
 
     def _anchors(self, lines: Sequence[Printed], layout: Layout) -> tuple[set[int | None], set[int | None]]:
         """The columns that are filled on an item's first line, and those filled on its last."""
@@ -99,6 +105,19 @@ class _Wrapping(NamedTuple):
         if not text or not before:
             return is_close or not (text or _is_half(line))
         return self._wraps(before, text, is_close=is_close)
+
+    def may_be_two(self, group: list[Printed]) -> bool:
+        """Whether a line that opens like a new row was joined only because the line above it is full."""
+        column = self.layout.description[0]
+        for above, below in pairwise(line for line in group if column in line.cells):
+            before, text = above.cells[column], below.cells[column]
+            is_close = below.baseline - above.baseline < max(self.row_pitch_pt - 0.4, text.size_pt)
+            opens = CAPITALISED.match(text.text) or (
+                self.layout.item in below.cells and not LOWER_CASE.match(text.text)
+            )
+            if opens and not (self.is_ruled or is_close or UNFINISHED.search(before.text)):
+                return True
+        return False
 
     def _wraps(self, before: Word, text: Word, *, is_close: bool) -> bool:
         if _look(before, 0, self.page)[:4] != _look(text, 0, self.page)[:4]:

@@ -67,20 +67,23 @@ def layout_of(header: Header, where: str) -> Layout | None:
     )
     if not descriptions or not priced:
         return None
+    group = first(
+        having("group", "discount"),
+        having("code", "discount"),
+        having("group", without=("description",)),
+        having("group"),
+        having("range", without=("description", "code", "price", "detail")),
+    )
+    brands = [column for column in having("brand", without=("code",)) if column != group]
     details = having("detail", without=("pack", "unit", "code", "group", "description", "price", "discount"))
     units = having("unit", without=("per", "pack"))
     pack = first(having("pack", without=("per", "minimum")))
     return Layout(
         code=code,
-        description=(*having("brand", without=("code",)), *descriptions, *details),
+        description=(*brands, *descriptions, *details),
         prices=_ranked(priced, where),
         discounts=tuple(having("discount", without=("group", "code", "amount"))),
-        group=first(
-            having("group", "discount"),
-            having("code", "discount"),
-            having("group", without=("description",)),
-            having("group"),
-        ),
+        group=group,
         unit=first(units),
         per=first(having("per")),
         pack=pack,

@@ -36,6 +36,8 @@ class Row:
     hidden: bool = False
     looks: Mapping[int, Look] = field(default_factory=dict)
     formulas: Mapping[int, str] = field(default_factory=dict)
+    may_be_two: bool = False
+    """Printed lines were joined that could as well be a heading and an item."""
 
     def value(self, column: int | None) -> Value:
         return self.cells[column] if column is not None and column < len(self.cells) else ""

@@ -82,6 +82,9 @@ def difference(fits: Sequence[Fit], common_words: frozenset[str], lexicon: Lexic
     for name in want.rules.reads:
         if _matters(name, want, lexicon) and _differ(name, fits, lexicon):
             return lexicon.attributes[name].label
+    for name in sorted(want.rules.tolerates - want.demands.keys()):
+        if _one_supplier_offers_a_choice(name, fits):
+            return lexicon.attributes[name].label
     wordings = defaultdict(set)
     for fit in fits:
         wordings[fit.product.item.supplier].add(_telling(fit, common_words))
@@ -114,6 +117,16 @@ def _differ(name: str, fits: Sequence[Fit], lexicon: Lexicon) -> bool:
 def _one_supplier_both_states_and_omits(name: str, fits: Sequence[Fit]) -> bool:
     habits = {(fit.product.item.supplier, name in fit.product.spec.attributes) for fit in fits}
     return len(habits) > len({supplier for supplier, _ in habits})
+
+
+def _one_supplier_offers_a_choice(name: str, fits: Sequence[Fit]) -> bool:
+    """Two rows of one list that differ in this alone are two products, however little it usually matters."""
+    values = defaultdict(set)
+    for fit in fits:
+        spec = fit.product.spec
+        if name in spec.attributes:
+            values[fit.product.item.supplier, spec.asides].add(spec.attributes[name])
+    return any(len(each) > 1 for each in values.values())
 
 
 def _telling(fit: Fit, common_words: frozenset[str]) -> frozenset[str]:

@@ -138,6 +138,13 @@ class Lexicon:
         spelt = (self.tokeniser.tokens(spelling) for each in phrases for spelling in spellings(each))
         return frozenset(tokens[0] for tokens in spelt if len(tokens) == 1)
 
+    def describes(self, word: str) -> bool:
+        """Whether the word alone gives some family an attribute."""
+        found = self.trie.find(self.tokeniser.tokens(word), 0, {}) if word.isalpha() else ()
+        return any(
+            isinstance(each, Setting) and each.values for _, node, _ in found for each in node.meanings
+        )
+
     def _unit(self, word: str) -> str:
         return self._units.read(word).unit
 

@@ -113,6 +113,11 @@ class _Cutter:
         self.nouns: list[tuple[Clause, Signal]] = []
         self.head_is_over = self.negating = self.awaits_extra = self.listing_work = False
         self.in_brackets = False
+        self.clause_start = 0
+        """Where the words of the last place begin."""
+        self.is_an_instruction = not set(passage.tokens[:5]).isdisjoint(
+            lexicon.vocabulary.grammar.instructions
+        )
 
     def cut(self) -> None:
         passage, at = self.passage, 0
@@ -182,13 +187,13 @@ class _Cutter:
             self.nouns.append((self.clause, signal))
 
     def _goods_begin(self, at: int) -> bool:
-        """At the first figure of "lay in trench 16 mm² cable", the place is over and the goods begin."""
+        """At the figure of "lay in trench 16 mm² cable", or the "a" of "fix at 9 m a floodlight"."""
         tokens = self.passage.tokens
-        if self.clause.role is not Role.SITING or self.nouns or not is_number(tokens[at]):
+        if self.clause.role is not Role.SITING or self.nouns or not self.is_an_instruction:
             return False
-        return tokens[0] in self.lexicon.vocabulary.grammar.instructions and not any(
-            map(is_number, tokens[:at])
-        )
+        if tokens[at] in ("a", "an"):
+            return at > self.clause_start and not is_number(tokens[at - 1])
+        return is_number(tokens[at]) and tokens[at - 1] not in ("at", "every", "x")
 
     def _follow(self, grammar: frozenset[str], at: int, end: int) -> bool:
         """Act on a phrase of the grammar. False for one that leaves the clause as it was."""
@@ -205,6 +210,8 @@ class _Cutter:
             self.awaits_extra = self.passage.tokens[end - 1] != "for"
             return False
         elif role is not None:
+            self.clause_start = end
+            self.is_an_instruction &= role is not Role.INCLUDING
             self._open(max(role, self.clause.role) if self.clause.role >= Role.SITING else role)
             self.listing_work = self.clause.lists_work = "including" in grammar or self.listing_work
         elif "negating" in grammar:

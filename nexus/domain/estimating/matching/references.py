@@ -1,6 +1,7 @@
 """How a line names itself ("Type A") and other lines ("as item 2.3 but")."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 
 _MARK = r"[a-z]{1,3}[-.]?\d{0,3}(?:/[a-z]{1,2}|[a-z])?|\d{1,3}[a-z]?"
@@ -18,6 +19,12 @@ _REFERENCE = re.compile(
     r"(?=,? +(?:but|above|except|only)\b))(?: above)?",
     re.IGNORECASE,
 )
+_INSTRUCTION = re.compile(
+    r"^\W*(supply|provide|furnish|procure)(?:, [a-z]+){0,4},? (?:and|&) ([a-z]+)\b(?! (?:cable|wire|conductor))"
+    r"(?: (?:in|on|up|out|off)(?= an? ))?",
+    re.IGNORECASE,
+)
+_CLOSING_LABEL = re.compile(rf"\((?:type|ref\.?|mark)\W{{1,3}}({_MARK})\)\W*$", re.IGNORECASE)
 _DITTO_MARK = re.compile(r"^\s*[\"”“〃]+(?=[\s,]|$)")
 
 
@@ -38,6 +45,22 @@ class Mention:
 
 def with_ditto_spelt_out(text: str) -> str:
     return _DITTO_MARK.sub(" ditto ", text, count=1)
+
+
+def without_verbs(text: str, describes: Callable[[str], bool]) -> str:
+    """Whatever follows "supply and" is a verb, though "wire", "strap" and "clip" also name goods.
+
+    One that `describes` the goods, as "recess" does, is kept.
+    """
+    return _INSTRUCTION.sub(lambda found: f"{found[1]} {found[2] * describes(found[2])}", text, count=1)
+
+
+def with_label_first(text: str) -> str:
+    """A closing "(mark HB1)" as the opening "Type HB1:" that it stands for. "(type A)" may be a class."""
+    found = _CLOSING_LABEL.search(text)
+    if found is None or (found[0][1:5].casefold() == "type" and found[1].isalpha()) or found[1].isdigit():
+        return text
+    return f"Type {found[1]}: {text[: found.start()]}"
 
 
 def label_in(text: str) -> tuple[str, str] | None:

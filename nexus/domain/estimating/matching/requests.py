@@ -12,7 +12,14 @@ from nexus.domain.estimating.matching.families import families_of, variant_of
 from nexus.domain.estimating.matching.lexicon import Lexicon, Rules
 from nexus.domain.estimating.matching.passage import MOST_CHARACTERS, Passage, Role, parse
 from nexus.domain.estimating.matching.reading import Force, read
-from nexus.domain.estimating.matching.references import key_of, label_in, mention_in, with_ditto_spelt_out
+from nexus.domain.estimating.matching.references import (
+    key_of,
+    label_in,
+    mention_in,
+    with_ditto_spelt_out,
+    with_label_first,
+    without_verbs,
+)
 from nexus.domain.estimating.matching.tokens import PUNCTUATION
 from nexus.domain.estimating.matching.want import (
     Want,
@@ -90,7 +97,9 @@ class Resolver:
         )
 
     def resolve(self, line: BillLine) -> Request:
-        text = with_ditto_spelt_out(line.description)
+        text = with_label_first(
+            without_verbs(with_ditto_spelt_out(line.description), self._lexicon.describes)
+        )
         reference = self._named_reference(text[: MOST_CHARACTERS + 1])
         passage = parse(reference.text, self._lexicon)
         if reference.earlier is None and reference.doubt is None:

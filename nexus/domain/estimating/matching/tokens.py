@@ -27,8 +27,10 @@ _THOUSANDS = re.compile(
 _SPACED_SIGN = re.compile(r"(?<=\d)(?: ([-/]) ?|([-/]) )(?=\d)")
 _FIELD_COMMA = re.compile(r"[a-z],[a-z]")
 _COMMA_OF_FIELDS = re.compile(r"((?:(?<![a-wyz\d.])\d|(?<![\w.])\d\d),(?:5|75)(?!\d))|,")
+_AC_SIGN = re.compile(r"(?<![\w.])([13])n?~(?= |$)")
 _EARTH_BY = re.compile(r"(?<=[+&]e)x(?=\d)")
 _SQUARE_MM = re.compile(r"mm\^?2(?![\d]|[.,]\d|c\b)")
+_DOTTED_RANGE = re.compile(r"(?<=\d)\.{2,3}(?=\d)")
 _DOTTED = re.compile(r"(?<![a-z])[a-z](?:\.[a-z](?![a-z]))+\.?")
 _PIECE = re.compile(
     r"(?<![\w/])[a-z]/[a-z]+(?!\w|/[a-z]\b)|(?:[^\W_]|(?<=\d)[.,](?=\d))+|(?<=\d)['\"](?!s)|[-+/:,;.()#%]"
@@ -84,7 +86,7 @@ class Tokeniser:
 
     def tokens(self, text: str, *, terse: bool = False) -> list[str]:
         """In `terse` text, any unknown word may be short for a known one. Elsewhere only a vowelless one."""
-        text = _EARTH_BY.sub(" x ", text.casefold()).translate(_SIGNS)
+        text = _EARTH_BY.sub(" x ", _AC_SIGN.sub(r"\1 phase", text.casefold())).translate(_SIGNS)
         if _FIELD_COMMA.search(text):
             # Where bare commas part the fields, "M12,1M" holds no decimal, though "2,5MM" still does.
             text = _COMMA_OF_FIELDS.sub(lambda comma: comma[1] or " , ", text)
@@ -128,6 +130,9 @@ class Tokeniser:
         return tokens
 
     def _read_word(self, word: str, terse: bool) -> tuple[str, ...]:
+        if word == "w/":
+            return ("with",)
+        word = _DOTTED_RANGE.sub("-", word)
         if word == "-":
             return (COMMA,)
         word = _DOTTED.sub(lambda initials: initials[0].replace(".", ""), word)

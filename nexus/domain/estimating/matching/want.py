@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from nexus.domain.estimating.matching.families import families_of
-from nexus.domain.estimating.matching.lexicon import Lexicon, Rules, Setting
+from nexus.domain.estimating.matching.lexicon import Lexicon, Rules
 from nexus.domain.estimating.matching.passage import Clause, Passage, Role
 from nexus.domain.estimating.matching.phrases import Short, is_number
 from nexus.domain.estimating.matching.reading import Demand, Force, Reading, Word, read
@@ -98,22 +98,21 @@ def _is_strange(word: Word, reading: Reading, passage: Passage, lexicon: Lexicon
         return False
     beside = passage.clauses[word.at] is passage.clauses[name_at]
     is_placed = beside == (word.at < name_at)
-    return is_placed and len(text) >= _SHORTEST_WORD and not _may_be_a_property(word, passage, lexicon)
+    return is_placed and len(text) >= _SHORTEST_WORD and not _may_be_a_property(word, lexicon)
 
 
-def _may_be_a_property(word: Word, passage: Passage, lexicon: Lexicon) -> bool:
+def _may_be_a_property(word: Word, lexicon: Lexicon) -> bool:
     text, grammar = word.text, lexicon.vocabulary.grammar
     if word.decisive or word.brand or not text.isalpha() or type(text) is Short or text in grammar.properties:
         return True
-    meanings = (each for _, node, _ in passage.hits[word.at] for each in node.meanings)
-    describes = any(isinstance(each, Setting) and each.values for each in meanings)
+    describes = lexicon.describes(text)
     return describes or text.endswith(grammar.property_endings) or text.startswith(grammar.property_openings)
 
 
 def _remarks(reading: Reading, passage: Passage, lexicon: Lexicon) -> set[Clause]:
     """Brackets of several words that say what the goods serve: "50 mm² (air scour blowers)"."""
     sizes = Counter(clause for clause in passage.clauses if clause.bracketed and clause.role is Role.MAIN)
-    telling = (word for word in reading.words if _may_be_a_property(word, passage, lexicon))
+    telling = (word for word in reading.words if _may_be_a_property(word, lexicon))
     # The opening bracket is a token of its clause, and a place may follow in a clause of its own.
     wordy = {clause for clause, size in sizes.items() if size > 2 or _leads_to_a_place(clause, passage)}
     return wordy - {passage.clauses[word.at] for word in telling}
