@@ -1,11 +1,14 @@
 """CrewAI's model, tool and agent, each a thin shell over ours. Call `prepare_crewai` first."""
 
+import contextvars
+import logging
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from crewai import Agent, BaseLLM
+from crewai import Agent, BaseLLM, Crew
+from crewai.events import event_context
 from crewai.hooks.dispatch import HookAborted
 from crewai.tools import BaseTool
 
@@ -29,6 +32,18 @@ def _aborting() -> Iterator[None]:
         yield
     except Halted as halted:
         raise RunAborted("The run was halted.") from halted
+
+
+def kick_off_alone(crew: Crew) -> None:
+    """In a context of its own, since CrewAI leaves state there. A halt is ours to report, not CrewAI's."""
+
+    def kick_off() -> None:
+        silent = event_context.MismatchBehavior.SILENT
+        event_context._event_context_config.set(event_context.EventContextConfig(100, silent, silent))
+        crew.kickoff()
+
+    logging.getLogger("crewai").setLevel(logging.CRITICAL)
+    contextvars.copy_context().run(kick_off)
 
 
 class GatewayLLM(BaseLLM):

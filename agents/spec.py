@@ -28,16 +28,14 @@ class AgentSpec:
             raise ValueError(f"prompts/{self.name}.md must begin with its semantic version")
         return Acting(self.name, version[1])
 
-    def prompt(self, **variables: object) -> str:
+    def prompt(self) -> str:
         """Fails on a variable that is not given."""
         from jinja2 import Environment, PackageLoader, StrictUndefined
 
         prompts = Environment(
             loader=PackageLoader("agents", "prompts"), undefined=StrictUndefined, trim_blocks=True
         )
-        return prompts.get_template(f"{self.name}.md").render(
-            threshold=self.confidence_threshold, **variables
-        )
+        return prompts.get_template(f"{self.name}.md").render(threshold=self.confidence_threshold)
 
 
 MANAGER = AgentSpec("manager", "delegate each task", Tier.T0)

@@ -90,11 +90,10 @@ def search(
 @app.command()
 def read(kind: Kind, file: Path, as_json: Json = False) -> None:
     """Show how a file is understood. Nothing is stored."""
-    from nexus.readers.bill import read_bill
-    from nexus.readers.price_list import read_price_list
+    from crews.use_cases import reading
 
     if kind == Kind.BILL:
-        bill = read_bill(file)
+        bill = reading.bill(file)
         lines = [
             (line.key, line.description, line.unit, line.quantity, line.kind, line.doubt)
             for line in bill.lines
@@ -103,7 +102,7 @@ def read(kind: Kind, file: Path, as_json: Json = False) -> None:
         show(bill, as_json, partial(table, headers, lines, empty="No lines."))
         warnings = bill.warnings
     else:
-        prices = read_price_list(file)
+        prices = reading.price_list(file)
         items = [
             (i.code, i.description, i.price, f"{i.price_per:f} {i.unit}", i.pack_size, i.group)
             for i in prices.items

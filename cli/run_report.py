@@ -7,8 +7,8 @@ import typer
 
 from cli.terminal import complain, print_json, say, warn
 from crews.use_cases.run_view import Run
+from nexus.domain.english import counted
 from nexus.domain.money import rands
-from nexus.domain.wording import counted
 from nexus.governance.proposals import Standing
 from nexus.store.runs import Status
 

@@ -1,6 +1,5 @@
 """Kicks off the hierarchical crew for one revision."""
 
-import contextvars
 from functools import cache
 
 from agents.crewai_setup import prepare_crewai
@@ -23,15 +22,15 @@ def kick_off(progress: Progress) -> None:
     if not progress.unfinished:
         return
     prepare_crewai(context.workspace.home / "crewai")
+    from agents.adapter import kick_off_alone
     from crews.hierarchy import Hierarchy
 
     per_minute = settings.requests_per_minute or progress.crew.requests_per_minute
     limit = _rate_limit(run.tenant_id, run.crew, per_minute)
     gateway = Gateway(choose_provider(settings), context.budget, limit, context.journal)
     crew = Hierarchy(progress, gateway, _notes(progress) if gateway.provider.capable else []).crew()
-    # CrewAI leaves state in context variables, which would pile up in a reused thread.
     with ending_the_run(context.budget):
-        contextvars.copy_context().run(crew.kickoff)
+        kick_off_alone(crew)
     context.budget.check()
 
 

@@ -6,7 +6,7 @@ task, which runs the specialist's own typed task.
 
 from typing import Any
 
-from crewai import Agent, Crew, Process, Task
+from crewai import Crew, Process, Task
 from crewai.agents.agent_builder.base_agent import BaseAgent
 from crewai.tools import BaseTool
 from pydantic import PrivateAttr
@@ -64,9 +64,12 @@ class Hierarchy:
         return TypedCrew(
             name=spec.name,
             process=Process(spec.process),
-            manager_agent=crewai_agent(MANAGER, MANAGER.prompt(specialists=spec.agents), managing),
+            manager_agent=crewai_agent(MANAGER, MANAGER.prompt(), managing),
             agents=agents,
-            tasks=[_task(task, self._agents[task.agent.name], managing[task.name]) for task in tasks],
+            tasks=[
+                self._task(task, f"{task.description} Specialist: {task.agent.name}", managing[task.name])
+                for task in tasks
+            ],
             cache=False,
             tracing=False,
         )
@@ -82,7 +85,7 @@ class Hierarchy:
             chosen = parse(Delegation, given).specialist
             if chosen != task.agent.name:
                 untried[:] = [name for name in untried if name != chosen]
-                refusal = ToolValidationFailed(f"{chosen[:40]!r} cannot do this. Choose again.")
+                refusal = ToolValidationFailed(f"specialist: this task is the {task.agent.name}'s.")
                 self._gateway.journal.tell(MANAGER.acting, "task.misdirected", str(refusal))
                 raise refusal
             with ending_the_run(self._gateway.budget):
@@ -96,7 +99,7 @@ class Hierarchy:
         self._gateway.journal.tell(MANAGER.acting, "task.delegated", f"To the {task.agent.name}.")
         handed = [str(progress.finished[need.name].result) for need in task.needs]
         context = "\n".join(handed + (self._notes if task.judged else []))
-        output = _task(task, self._agents[task.agent.name], self._assignments[task.name]).execute_sync(
+        output = self._task(task, task.description, self._assignments[task.name]).execute_sync(
             context=context
         )
         finished = self._specialists[task.name].finished
@@ -105,16 +108,15 @@ class Hierarchy:
         progress.finish(task, finished)
         return output.raw
 
-
-def _task(spec: TaskSpec, agent: Agent, assignment: Assignment) -> Task:
-    return Task(
-        name=spec.name,
-        description=spec.description,
-        expected_output="a tool call",
-        agent=agent,
-        tools=crewai_tools(assignment),
-        context=[],
-        output_pydantic=TaskOutput,
-        # Without this, CrewAI pastes the output's schema into every prompt.
-        response_model=TaskOutput,
-    )
+    def _task(self, spec: TaskSpec, description: str, assignment: Assignment) -> Task:
+        return Task(
+            name=spec.name,
+            description=description,
+            expected_output="a tool call",
+            agent=self._agents[spec.agent.name],
+            tools=crewai_tools(assignment),
+            context=[],
+            output_pydantic=TaskOutput,
+            # Without this, CrewAI pastes the output's schema into every prompt.
+            response_model=TaskOutput,
+        )

@@ -13,11 +13,8 @@ from typing import Self
 from filelock import FileLock, Timeout
 
 from crews import planning, review
-from nexus.store.queue import APPLICATION, APPLICATION_VERSION, Work
+from nexus.store.queue import APPLICATION, APPLICATION_VERSION, POLL_S, Work, register_queues
 from nexus.store.workspace import Workspace
-
-POLL_S = 0.05
-AT_ONCE = {Work.PLAN: 4, Work.EXECUTE: 1, Work.DEADLINE: 1}
 
 
 class Worker:
@@ -86,6 +83,8 @@ class Worker:
                 "system_database_url": self._workspace.engine.url.render_as_string(),
                 "serializer": DBOSPortableJSONSerializer(),
                 "log_level": "ERROR",
+                # Shutting down waits out one of these.
+                "notification_listener_polling_interval_sec": POLL_S,
             }
         )
         for work, action in {
@@ -94,9 +93,8 @@ class Worker:
             Work.DEADLINE: review.on_deadline,
         }.items():
             self._register(work, action)
+        register_queues(self._workspace.engine)
         DBOS.launch()
-        for work, limit in AT_ONCE.items():
-            DBOS.register_queue(work, worker_concurrency=limit, polling_interval_sec=POLL_S)
 
     def _register(self, work: Work, action: Callable[[Workspace, str], None]) -> None:
         from dbos import DBOS

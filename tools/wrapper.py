@@ -45,9 +45,9 @@ class ToolWrapper:
         except Exception as error:
             journal.record(self.agent, entry, began, f"{tool.name}: {error}", outcome=type(error).__name__)
             raise
-        made = {"output_hash": self.context.artifacts.file(result.artifact).sha256}
-        message = f"{tool.name}: {result.report.summary}"
-        journal.record(self.agent, entry, began, message, confidence=result.report.confidence, **made)
+        report, sha256 = result.report, self.context.artifacts.file(result.artifact).sha256
+        message = f"{tool.name}: {report.summary}"
+        journal.record(self.agent, entry, began, message, confidence=report.confidence, output_hash=sha256)
         return result
 
     def _once(self, tool: Tool[Any, Any], arguments: Record) -> ToolResult:

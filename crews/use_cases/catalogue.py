@@ -9,10 +9,13 @@ from crews.use_cases.caller import Caller
 from ingest.catalogue import ingest_catalogue, remove_supplier
 from ingest.sources import IngestReport
 from knowledge.catalogue import Catalogue, Hit
+from nexus.domain.money import VatTable
 from nexus.domain.record import Record
 from nexus.governance import audit
 from nexus.governance.actions import CATALOGUE, catalogue_version
 from nexus.governance.people import WORKERS
+from nexus.governance.tenants import VAT_FILE
+from nexus.readers.settings_file import read_settings
 
 
 class Hits(Record):
@@ -27,9 +30,16 @@ def ingest(
 ) -> IngestReport:
     caller.permit(WORKERS, "change the catalogue")
     workspace, record = caller.workspace, _recorder(caller, "catalogue.ingested")
-    today = workspace.clock().date()
+    today, vat = workspace.clock().date(), read_settings(workspace.folder(caller.tenant) / VAT_FILE, VatTable)
     return ingest_catalogue(
-        workspace, caller.tenant, paths, supplier=supplier, today=today, progress=progress, record=record
+        workspace,
+        caller.tenant,
+        paths,
+        supplier=supplier,
+        today=today,
+        vat=vat.value,
+        progress=progress,
+        record=record,
     )
 
 

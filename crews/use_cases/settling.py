@@ -13,11 +13,11 @@ from nexus.domain.record import Number, Record
 
 
 def _typed(value: object) -> object:
-    """`R1 250,50` is plain. `1,250` could be either of two numbers, so it is refused."""
+    """`R1 250,50` is plain. `1,250` and `1.250` could each be either of two numbers, so they are refused."""
     if not isinstance(value, str):
         return value
     digits = "".join(value.split()).removeprefix("R").removesuffix("%")
-    if re.fullmatch(r"\d+(\.\d+|,\d\d?)?", digits):
+    if re.fullmatch(r"\d+([.,]\d\d?)?|0\.\d+|\d+\.\d{4}", digits):
         return digits.replace(",", ".")
     if re.fullmatch(r"\d{1,3}(,\d{3})+\.\d+", digits):
         return digits.replace(",", "")

@@ -29,7 +29,7 @@ class OpenAiCompatible:
         return self._model
 
     def complete(self, model: HostedModel, request: Request, max_tokens: int, timeout_s: float) -> Reply:
-        body = _body(request) | {self._limit_name: max_tokens}
+        body: dict[str, Any] = _body(request) | {self._limit_name: max_tokens}
         try:
             completion = self._client.chat.completions.create(model=model.name, timeout=timeout_s, **body)
         except openai.APIStatusError as error:

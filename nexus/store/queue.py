@@ -1,12 +1,14 @@
 """Puts work on DBOS's queue, in the caller's transaction: it is queued if and only if that commits."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import StrEnum
 from typing import TYPE_CHECKING
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, Engine
 
 if TYPE_CHECKING:
-    from dbos import EnqueueOptions
+    from dbos import DBOSClient, EnqueueOptions
 
 APPLICATION = "beie-nexus"
 # DBOS's default is a hash of the code, which would strand queued work at every upgrade.
@@ -21,17 +23,34 @@ class Work(StrEnum):
     DEADLINE = "deadline"
 
 
-def enqueue(connection: Connection, work: Work, subject_id: str, delay_s: float = 0) -> None:
-    from dbos import DBOSClient, DBOSPortableJSONSerializer
+AT_ONCE = {Work.PLAN: 4, Work.EXECUTE: 1, Work.DEADLINE: 1}
+POLL_S = 0.05
 
+
+def enqueue(connection: Connection, work: Work, subject_id: str, delay_s: float = 0) -> None:
     options: EnqueueOptions = {"workflow_name": work, "queue_name": work, "app_version": APPLICATION_VERSION}
     if delay_s > 0:
         options["delay_seconds"] = delay_s
+    with _client(connection.engine) as client:
+        client.enqueue_in_transaction(connection, options, subject_id)
+
+
+def register_queues(engine: Engine) -> None:
+    """Before DBOS is launched, which would otherwise take a second to notice them."""
+    with _client(engine) as client:
+        for work, limit in AT_ONCE.items():
+            client.register_queue(work, worker_concurrency=limit, polling_interval_sec=POLL_S)
+
+
+@contextmanager
+def _client(engine: Engine) -> Iterator["DBOSClient"]:
+    from dbos import DBOSClient, DBOSPortableJSONSerializer
+
+    serializer = DBOSPortableJSONSerializer()
     client = DBOSClient(
-        system_database_engine=connection.engine,
-        serializer=DBOSPortableJSONSerializer(),
-        application_name=APPLICATION,
-        lazy=True,
+        system_database_engine=engine, serializer=serializer, application_name=APPLICATION, lazy=True
     )
-    client.enqueue_in_transaction(connection, options, subject_id)
-    client.destroy()
+    try:
+        yield client
+    finally:
+        client.destroy()

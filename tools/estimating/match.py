@@ -3,10 +3,10 @@
 from collections import Counter
 from typing import TYPE_CHECKING, Annotated
 
+from nexus.domain.english import counted
 from nexus.domain.estimating.match import Certainty
 from nexus.domain.estimating.ratebook import RateBook
 from nexus.domain.record import Record
-from nexus.domain.wording import counted
 from nexus.governance.actions import CATALOGUE
 from nexus.governance.tenants import RATE_BOOK_FILE
 from nexus.store import corrections

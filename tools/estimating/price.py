@@ -2,13 +2,13 @@
 
 from typing import Annotated
 
+from nexus.domain.english import counted
 from nexus.domain.estimating.decision import Chosen, Settlement
 from nexus.domain.estimating.pricing import price_bill
 from nexus.domain.estimating.quote import Quote
 from nexus.domain.estimating.ratebook import RateBook
 from nexus.domain.money import VatTable
 from nexus.domain.record import Record
-from nexus.domain.wording import counted
 from nexus.governance.tenants import RATE_BOOK_FILE, VAT_FILE
 from nexus.store.catalogue import find_items
 from tools.context import Call, RunContext

@@ -1,7 +1,7 @@
 """Reads the job's bill or brief."""
 
+from nexus.domain.english import counted
 from nexus.domain.estimating.bill import Bill
-from nexus.domain.wording import counted
 from tools.context import Call
 from tools.estimating.job import BILL, job_of
 from tools.tool import NoArguments, Report, Tool

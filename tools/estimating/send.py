@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
+from nexus.domain.english import counted
 from nexus.domain.firm import Firm
 from nexus.domain.money import rands
 from nexus.domain.record import Record
-from nexus.domain.wording import counted
 from nexus.errors import validated
 from nexus.governance.actions import SEND_QUOTE, UNCONFIRMED, QuoteLetter
 from nexus.governance.confirmations import is_confirmed

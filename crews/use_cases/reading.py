@@ -1,0 +1,21 @@
+"""Show how a file is understood. This stores nothing, and needs no workspace."""
+
+from importlib.resources import files
+from pathlib import Path
+
+from nexus.clock import now
+from nexus.domain.estimating.bill import Bill
+from nexus.domain.estimating.catalogue import PriceList
+from nexus.domain.money import VatTable
+from nexus.readers.bill import read_bill
+from nexus.readers.price_list import read_price_list
+from nexus.readers.settings_file import read_settings
+
+
+def bill(path: Path) -> Bill:
+    return read_bill(path)
+
+
+def price_list(path: Path) -> PriceList:
+    vat = read_settings(Path(str(files("nexus"))) / "starter" / "vat.toml", VatTable)
+    return read_price_list(path, vat=vat.value, today=now().date())

@@ -1,0 +1,15 @@
+import os
+
+import pytest
+
+pytest_plugins = ["tests.support.office"]
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _no_outside_settings():
+    """A developer's own key, token or mail server must never reach a test."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in list(os.environ):
+            if name.startswith(("NEXUS_", "ANTHROPIC_", "OPENAI_")):
+                patch.delenv(name)
+        yield
