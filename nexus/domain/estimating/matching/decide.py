@@ -14,7 +14,7 @@ from nexus.domain.estimating.matching.compare import Verdict, judge
 from nexus.domain.estimating.matching.evidence import Evidence
 from nexus.domain.estimating.matching.lexicon import Lexicon
 from nexus.domain.estimating.matching.likeness import Likeness
-from nexus.domain.estimating.matching.ranking import closeness, hedged, is_stray
+from nexus.domain.estimating.matching.ranking import closeness, hedged, is_remote, is_stray
 from nexus.domain.estimating.matching.requests import Request
 from nexus.domain.estimating.matching.shelf import Shelf
 from nexus.domain.estimating.matching.want import Want
@@ -222,8 +222,8 @@ def _unsure(request: Request, fits: list[Fit]) -> Outcome:
     if not fits:
         return Outcome(Certainty.NONE, "Nothing like it is listed.")
     verdict = fits[0].verdict
-    if is_stray(fits[0], request) and not verdict.conflicts:
-        return Outcome(Certainty.NONE, f"Nothing listed mentions '{' '.join(fits[0].want.unread)}'.", fits)
+    if is_stray(fits[0], request) or is_remote(fits[0]):
+        return Outcome(Certainty.NONE, "Nothing like it is listed.", fits)
     if verdict.conflicts:
         return Outcome(
             Certainty.NONE, f"Nothing listed fits. The nearest differs: {verdict.conflicts[0]}.", fits

@@ -2,18 +2,19 @@
 
 import re
 from functools import lru_cache
-from itertools import permutations
+from itertools import islice, permutations
 
 from nexus.domain.estimating.matching.lexicon import Lexicon
 from nexus.domain.estimating.matching.passage import Role, parse
 
-_WORD = re.compile(r"(?<![^\s,;(])[^\W\d_]+(?:/[^\W\d_]+)?\.?(?![^\s,;:)])")
+# A word after a figure is its unit, and stays beside it: "SWITCH 2 LEVER".
+_WORD = re.compile(r"(?<![^\s,;(])(?<!\d )[^\W\d_]+(?:/[^\W\d_]+)?\.?(?![^\s,;:)])")
 _MOST_WORDS = 5
 
 
 def in_spoken_order(text: str, lexicon: Lexicon) -> str:
     """The opening word joined by later ones, where only so do they make one of the vocabulary's names."""
-    found = [word for word, _ in zip(_WORD.finditer(text), range(_MOST_WORDS), strict=False)]
+    found = list(islice(_WORD.finditer(text), _MOST_WORDS))
     places = _name_among(tuple(word[0].casefold() for word in found), lexicon)
     if not places:
         return text

@@ -6,7 +6,7 @@ from enum import IntEnum
 
 from nexus.domain.estimating.matching.lexicon import Lexicon, Node, Signal
 from nexus.domain.estimating.matching.phrases import NUMBER, Short, is_number
-from nexus.domain.estimating.matching.tokens import CLOSE, OPEN, PUNCTUATION, STOP
+from nexus.domain.estimating.matching.tokens import CLOSE, COMMA, OPEN, PUNCTUATION, STOP
 
 MOST_CHARACTERS = 2000
 """Text past this is not read, and its line is never sure."""
@@ -91,6 +91,8 @@ def parse(text: str, lexicon: Lexicon, *, heading: bool = False, terse: bool = F
     passage = Passage(text, tokens, hits, shortened=Short in map(type, tokens))
     _Cutter(passage, lexicon, heading).cut()
     _gather_cues(passage, lexicon, heading)
+    if len(tokens) > 1 and tokens[0] in lexicon.vocabulary.grammar.work_verbs and is_number(tokens[1]):
+        passage.marks.add("services")
     return passage
 
 
@@ -123,7 +125,7 @@ class _Cutter:
         passage, at = self.passage, 0
         while at < len(passage.tokens):
             end = at + 1
-            if passage.tokens[at] in PUNCTUATION:
+            if passage.tokens[at] in PUNCTUATION and not self._lists_places(at):
                 self._punctuate(passage.tokens[at])
             for stop, node, _ in passage.hits[at]:
                 signal = self.lexicon.signal(node)
@@ -144,6 +146,13 @@ class _Cutter:
                 self._open(Role.SITING)  # "on wall" was taken as a mounting, and what follows is the place
             at = end
         passage.heads = [signal for clause, signal in self.nouns if clause.role is Role.MAIN]
+
+    def _lists_places(self, at: int) -> bool:
+        """The comma of "laid in ground, sleeves or on trays" does not end the place."""
+        mark, *ahead = self.passage.tokens[at : at + 6]
+        if mark != COMMA or self.clause.role is not Role.SITING or not self.nouns or "or" not in ahead:
+            return False
+        return self._noun_at(at + 1) and not any(map(is_number, ahead))
 
     def _guess(self, signal: Signal) -> None:
         if (signal.named or signal.shared) and self.clause.role is Role.MAIN and not self.head_is_over:

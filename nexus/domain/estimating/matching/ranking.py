@@ -40,6 +40,13 @@ def is_stray(fit: Fit, request: Request) -> bool:
     )
 
 
+def is_remote(fit: Fit) -> bool:
+    """Only the search links it to the line, and it lacks most of the line's words."""
+    lacks_most = 3 * fit.verdict.missing_words >= 2 * len(fit.want.unread) > 0
+    is_other = fit.product.spec.family is not None and not fit.is_of_its_family
+    return is_other and lacks_most and not fit.verdict.confirmed
+
+
 def _is_likely(fit: Fit) -> bool:
     missing = fit.verdict.missing_words
     return fit.is_of_its_family and (not missing or fit.verdict.confirmed > missing)

@@ -20,8 +20,8 @@ _REFERENCE = re.compile(
     re.IGNORECASE,
 )
 _INSTRUCTION = re.compile(
-    r"^\W*(supply|provide|furnish|procure)(?:, [a-z]+){0,4},? (?:and|&) ([a-z]+)\b(?! (?:cable|wire|conductor))"
-    r"(?: (?:in|on|up|out|off)(?= an? ))?",
+    r"^\W*(supply|provide|furnish|procure)(?:, [a-z]+){0,4},? (?:and|&) ([a-z]+)\b"
+    r"(?! (?:cable|wire|conductor))(?: (?:in|on|up|out|off)(?= an? ))?",
     re.IGNORECASE,
 )
 _CLOSING_LABEL = re.compile(rf"\((?:type|ref\.?|mark)\W{{1,3}}({_MARK})\)\W*$", re.IGNORECASE)

@@ -8,6 +8,7 @@ from functools import cache, partial, reduce
 from typing import TypeVar
 
 from nexus.domain.estimating.bill import BillLine
+from nexus.domain.estimating.matching.designations import Designations
 from nexus.domain.estimating.matching.families import families_of, variant_of
 from nexus.domain.estimating.matching.lexicon import Lexicon, Rules
 from nexus.domain.estimating.matching.passage import MOST_CHARACTERS, Passage, Role, parse
@@ -86,6 +87,7 @@ class Resolver:
 
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
+        self._designations = Designations(lexicon.vocabulary.grammar.designated)
         self._last: Request | None = None
         self._before_last: Request | None = None
         self._by_item: dict[str, Request] = {}
@@ -100,7 +102,10 @@ class Resolver:
         text = with_label_first(
             without_verbs(with_ditto_spelt_out(line.description), self._lexicon.describes)
         )
-        reference = self._named_reference(text[: MOST_CHARACTERS + 1])
+        text, names = text[: MOST_CHARACTERS + 1], ""
+        if len(text) <= MOST_CHARACTERS:
+            text, names = self._designations.removed_from(text)
+        reference = self._named_reference(text)
         passage = parse(reference.text, self._lexicon)
         if reference.earlier is None and reference.doubt is None:
             reference = self._reference_to_last(passage)
@@ -111,6 +116,8 @@ class Resolver:
         request = self._request(line, passage, reference)
         if reference.earlier is None and (run := self._run_for(request)):
             request = self._request(line, passage, replace(reference, earlier=run))
+        if names:  # A person may choose differently for DB-A and DB-B.
+            request = replace(request, identity=digest([request.identity, names]))
         self._before_last, self._last = self._last, request
         self._by_item[key_of(line.item)] = self._by_label[request.label] = request
         return request

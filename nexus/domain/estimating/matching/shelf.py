@@ -10,6 +10,8 @@ from nexus.domain.estimating.matching.values import OR, Agreement, agreement
 from nexus.domain.estimating.matching.want import Want
 
 MOST_NEAR_MISSES = 30
+MOST_FOR_A_VAGUE_LINE = 60
+"""A line that lacks what its family needs is never sure, so it need not be compared with everything."""
 
 
 class Shelf:
@@ -39,7 +41,8 @@ class Shelf:
             if demand and demand.force >= Force.IMPLIED:
                 narrower = left & self._allowing(name, demand.values)
                 left, exact = narrower or left, exact and bool(narrower)
-        return [self._twins[index] for index in sorted(left)[: None if exact else MOST_NEAR_MISSES]]
+        most = (MOST_FOR_A_VAGUE_LINE if want.lacks else None) if exact else MOST_NEAR_MISSES
+        return [self._twins[index] for index in sorted(left)[:most]]
 
     def _allowing(self, name: str, wanted: tuple[str, ...]) -> frozenset[int]:
         if (name, wanted) not in self._allowed:

@@ -27,8 +27,13 @@ _THOUSANDS = re.compile(
 _SPACED_SIGN = re.compile(r"(?<=\d)(?: ([-/]) ?|([-/]) )(?=\d)")
 _FIELD_COMMA = re.compile(r"[a-z],[a-z]")
 _COMMA_OF_FIELDS = re.compile(r"((?:(?<![a-wyz\d.])\d|(?<![\w.])\d\d),(?:5|75)(?!\d))|,")
-_AC_SIGN = re.compile(r"(?<![\w.])([13])n?~(?= |$)")
-_EARTH_BY = re.compile(r"(?<=[+&]e)x(?=\d)")
+_NOTATIONS = (
+    ("~", re.compile(r"(?<![\w.])([13])n?~(?= |$)"), r"\1 phase"),
+    ("ex", re.compile(r"(?<=[+&]e)x(?=\d)"), " x "),
+    ("c/w", re.compile(r"\bc/w(?=\s*(?:,|$))"), "cw"),  # with nothing to follow, it is cool white
+    ("cm", re.compile(r"\b(\d+) ?x ?(\d+) ?cm\b"), r"\g<1>0 x \g<2>0 mm"),
+    ("cm", re.compile(r"(?<![\w.,])(\d+) ?cm\b"), r"\g<1>0 mm"),
+)
 _SQUARE_MM = re.compile(r"mm\^?2(?![\d]|[.,]\d|c\b)")
 _DOTTED_RANGE = re.compile(r"(?<=\d)\.{2,3}(?=\d)")
 _DOTTED = re.compile(r"(?<![a-z])[a-z](?:\.[a-z](?![a-z]))+\.?")
@@ -86,8 +91,11 @@ class Tokeniser:
 
     def tokens(self, text: str, *, terse: bool = False) -> list[str]:
         """In `terse` text, any unknown word may be short for a known one. Elsewhere only a vowelless one."""
-        text = _EARTH_BY.sub(" x ", _AC_SIGN.sub(r"\1 phase", text.casefold())).translate(_SIGNS)
-        if _FIELD_COMMA.search(text):
+        text = text.casefold()
+        for sign, pattern, meaning in _NOTATIONS:
+            text = pattern.sub(meaning, text) if sign in text else text
+        text = text.translate(_SIGNS)
+        if "," in text and _FIELD_COMMA.search(text):
             # Where bare commas part the fields, "M12,1M" holds no decimal, though "2,5MM" still does.
             text = _COMMA_OF_FIELDS.sub(lambda comma: comma[1] or " , ", text)
         text = _SPACED_SIGN.sub(

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from enum import IntEnum
+from functools import lru_cache
 
 from nexus.domain.estimating.matching.vocabulary import Attribute
 
@@ -32,6 +33,8 @@ def narrowest(values: Sequence[str], attribute: Attribute) -> tuple[str, ...]:
 
 
 def agreement(wanted: Sequence[str], offered: Sequence[str], attribute: Attribute) -> Agreement:
+    if len(wanted) == len(offered) == 1:
+        return _agreement(wanted[0], offered[0], attribute)
     return max(_agreement(one, other, attribute) for one in wanted for other in offered)
 
 
@@ -56,6 +59,7 @@ def _agreement(wanted: str, offered: str, attribute: Attribute) -> Agreement:
     return Agreement.EXCEEDS if attribute.more_may_do and given[0] > asked[1] else Agreement.DIFFERS
 
 
+@lru_cache(4096)
 def _span(value: str) -> tuple[float, float] | None:
     found = _SPAN.fullmatch(value)
     return (float(found[1]), float(found[2] or found[1])) if found else None

@@ -108,7 +108,16 @@ class Family(Trait):
     traits: tuple[str, ...] = ()
 
 
-WORD_LISTS = ("parts", "measures", "instructions", "properties", "property_endings", "property_openings")
+WORD_LISTS = (
+    "parts",
+    "designated",
+    "work_verbs",
+    "measures",
+    "instructions",
+    "properties",
+    "property_endings",
+    "property_openings",
+)
 """The lists of the grammar that hold single words, which count only in certain places."""
 
 
@@ -130,6 +139,8 @@ class Grammar(Record):
     brands: Phrases = ()
     decisive: Phrases = ()
     parts: tuple[str, ...] = ()
+    designated: tuple[str, ...] = ()
+    work_verbs: tuple[str, ...] = ()
     measures: tuple[str, ...] = ()
     instructions: tuple[str, ...] = ()
     properties: tuple[str, ...] = ()

@@ -114,8 +114,9 @@ def _remarks(reading: Reading, passage: Passage, lexicon: Lexicon) -> set[Clause
     sizes = Counter(clause for clause in passage.clauses if clause.bracketed and clause.role is Role.MAIN)
     telling = (word for word in reading.words if _may_be_a_property(word, lexicon))
     # The opening bracket is a token of its clause, and a place may follow in a clause of its own.
-    wordy = {clause for clause, size in sizes.items() if size > 2 or _leads_to_a_place(clause, passage)}
-    return wordy - {passage.clauses[word.at] for word in telling}
+    routes = {clause for clause in sizes if _leads_to_a_place(clause, passage)}
+    wordy = {clause for clause, size in sizes.items() if size > 2} - reading.about_others
+    return (routes | wordy) - {passage.clauses[word.at] for word in telling}
 
 
 def _leads_to_a_place(clause: Clause, passage: Passage) -> bool:
