@@ -90,3 +90,27 @@ def test_a_row_numbered_like_its_neighbours_is_a_line_in_doubt(lines):
     found = lines("1.1|Socket|No|4\n1.2|Switch\n1.3|Dimmer|No|2")
     assert "no unit or quantity" in found["1.2"].doubt
     assert found["1.3"].headings == ()
+
+
+@pytest.mark.parametrize(
+    ("outer", "inner"), [("_{}_", "*{}*"), ("/{}/", "_{}_"), ("{}", "/{}/"), ("{}", "{}:"), ("*{}*", "a) {}")]
+)
+def test_a_style_that_stands_straight_over_another_outranks_it(lines, outer, inner):
+    rows = [outer.format("Mains"), inner.format("Copper"), outer.format("Yard"), inner.format("Steel")]
+    found = lines("|{}\n|{}\n1|16 mm|m|1\n2|25 mm|m|1\n|{}\n|{}\n3|6 m|No|1".format(*rows))
+    assert [each.rstrip(":") for each in headings(found)] == ["Mains > Copper"] * 2 + ["Yard > Steel"]
+
+
+def test_a_lettered_heading_lasts_over_numbered_lines_until_the_next(lines):
+    found = lines(
+        "B.2|*Ducts*\n|a) Smooth\nB.2.1|110 mm|m|1\n|b) Ribbed\nB.2.2|50 mm|m|1\nB.2.3|75 mm|m|1\n"
+        "B.3|*Tape*\nB.3.1|Orange|m|1"
+    )
+    assert headings(found) == ["Ducts > Smooth", "Ducts > Ribbed", "Ducts > Ribbed", "Tape"]
+
+
+def test_a_note_that_specifies_the_goods_stands_over_them(lines):
+    found = lines(
+        "|*Cables*\n|Note: all cables are measured net\n|Note: all cables are aluminium\n1|95 mm|m|1"
+    )
+    assert headings(found) == ["Cables > Note: all cables are aluminium"]

@@ -217,3 +217,23 @@ def test_a_total_is_no_item(items):
 def test_a_period_of_validity_runs_from_the_lists_date(items):
     [item] = items(f"Price list February 2027\n{HEADER}A|Socket|EA|5\nPrices valid for 30 days")
     assert (item.priced_on, item.valid_until) == (date(2027, 2, 1), date(2027, 3, 3))
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "price"),
+    [("01/02/2027", "02/01/2027", None), ("01/02/2027", "03/04/2027", 12), ("01/02/2027", "13/01/2027", 10)],
+)
+def test_an_ambiguous_date_makes_a_price_the_newer_only_on_both_readings(items, first, second, price):
+    [item] = items(f"Code|Description|Price|Date\nA|Socket|10|{first}\nA|Socket|12|{second}")
+    assert item.price == price
+
+
+def test_an_ambiguous_expiry_is_its_earlier_reading(text_file):
+    found = read_price_list(text_file("Code|Description|Price|Expiry\nA|Socket|10|01/06/2027"))
+    assert found.items[0].valid_until == date(2027, 1, 6)
+    assert "2027-02-01" in found.warnings[0]
+
+
+def test_a_range_is_the_group_where_the_list_has_no_other(items):
+    [item] = items("Code|Range|Description|Price\nA|Motor control|Contactor|10")
+    assert (item.group, item.description) == ("Motor control", "Contactor")

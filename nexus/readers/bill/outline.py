@@ -3,12 +3,14 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
-from itertools import pairwise
 
 from nexus.domain.phrases import plain
 from nexus.readers.bill.numbering import ItemNumber
 from nexus.readers.bill.words import kinds, row_words
 from nexus.readers.tables.grid import Look
+
+BULLETS = ("-", "–", "•", "*")
+LONGEST_TITLE = 80
 
 
 @dataclass
@@ -20,6 +22,27 @@ class Heading:
     """It says that it is a part or section, and so outranks any styling."""
     capitals: bool = field(default=False, init=False)
     first_line: ItemNumber | None = field(default=None, init=False)
+
+    @property
+    def rank(self) -> tuple[float, ...]:
+        look = self.look
+        emphasis = (look.size_pt, look.bold, self.capitals, look.underline, look.italic)
+        return (self.is_division, *emphasis, -look.indent, bool(self.number))
+
+    @property
+    def style(self) -> tuple[object, ...]:
+        """Equal for headings that are set alike."""
+        signs = (self.text.endswith(":"), self.text.startswith(BULLETS))
+        return (*self.rank, self.number.style, self.look.tint, *signs)
+
+    @property
+    def is_prose(self) -> bool:
+        """A preamble stands between headings of any rank, and so shows nothing of theirs."""
+        return not self.is_marked and (len(self.text) > LONGEST_TITLE or self.text.endswith("."))
+
+    @property
+    def is_marked(self) -> bool:
+        return self.look.bold or self.look.underline or self.look.italic or self.capitals
 
     @property
     def numbers_its_lines(self) -> bool:
@@ -35,26 +58,18 @@ class Styles:
     """Which looks outrank which. Where one heading stands straight over another, the bill shows its habit."""
 
     def __init__(self) -> None:
-        self._votes: Counter[str] = Counter()
+        self._over: Counter[tuple[object, object]] = Counter()
 
-    def learn(self, run: list[Heading]) -> None:
-        for outer, inner in pairwise(run):
-            one, other = outer.look, inner.look
-            if (outer.is_division, one.size_pt) != (inner.is_division, other.size_pt):
-                continue
-            bold, capitals = one.bold - other.bold, outer.capitals - inner.capitals
-            if bold or capitals:
-                self._votes["bold"] += bold * (bold == -capitals)
-            elif one.underline != other.underline:
-                self._votes["underline"] += one.underline - other.underline
-            else:
-                self._votes["italic"] += one.italic - other.italic
+    def learn(self, outer: Heading, inner: Heading) -> None:
+        if not (outer.is_prose or inner.is_prose):
+            self._over[outer.style, inner.style] += 1
 
-    def rank(self, heading: Heading) -> tuple[float, ...]:
-        look, votes = heading.look, self._votes
-        weight = (heading.capitals, look.bold) if votes["bold"] < 0 else (look.bold, heading.capitals)
-        marks = (look.underline ^ (votes["underline"] < 0), look.italic ^ (votes["italic"] < 0))
-        return (heading.is_division, look.size_pt, *weight, *marks, -look.indent, bool(heading.number))
+    def compare(self, one: Heading, other: Heading) -> int:
+        """Above 0 where the first is the higher, and 0 where they are peers."""
+        habit = self._over[one.style, other.style] - self._over[other.style, one.style]
+        if habit and not (one.is_prose or other.is_prose):
+            return habit
+        return (one.rank > other.rank) - (one.rank < other.rank)
 
 
 class Outline:
@@ -84,12 +99,15 @@ class Outline:
         return list(self._open)
 
     def _place(self, heading: Heading, rest: list[Heading], line: ItemNumber) -> None:
-        upcoming = next((other.number for other in rest if other.number), line)
+        # A lettered heading further down the run says nothing of where this one stands.
+        numbers = (other.number for other in rest if other is heading or not other.number.is_marker)
+        upcoming = next(filter(None, numbers), line)
         had_sibling = self._close_sibling(heading.number)
         self._close_before(upcoming)
         for other in rest:
             other.capitals = _in_capitals(other.text, unsure=bool(self._open) and self._open[-1].capitals)
-        self.styles.learn(rest[:2])
+        if len(rest) > 1:
+            self.styles.learn(heading, rest[1])
         floor = self._floor(upcoming)
         if len(self._open) > floor and row_words("accessories").within(self._open[-1].text):
             self._open.pop()
@@ -121,15 +139,18 @@ class Outline:
 
     def _close_by_rank(self, heading: Heading, rest: list[Heading], floor: int, upcoming: ItemNumber) -> None:
         settled = [other for other in self._open[floor:] if other.first_line is not None]
-        kept, rank = len(settled), self.styles.rank
-        while kept and rank(settled[kept - 1]) < rank(heading):
+        kept, compare = len(settled), self.styles.compare
+        is_first_of_run = len(settled) == len(self._open) - floor
+        twins = [at for at, other in enumerate(settled, 1) if other.style == heading.style]
+        if twins and is_first_of_run and heading.is_marked:
+            kept = twins[-1]
+        while kept and compare(settled[kept - 1], heading) < 0:
             kept -= 1
         peers = 0
-        while peers < kept and rank(settled[kept - peers - 1]) == rank(heading):
+        while peers < kept and compare(settled[kept - peers - 1], heading) == 0:
             peers += 1
-        is_first_of_run = len(settled) == len(self._open) - floor
-        if peers and (is_first_of_run or rank(self._open[-1]) < rank(heading)) and not heading.number:
-            arriving = min(peers, sum(rank(other) == rank(heading) for other in rest))
+        if peers and (is_first_of_run or compare(self._open[-1], heading) < 0) and not heading.number:
+            arriving = min(peers, sum(compare(other, heading) == 0 for other in rest))
             kept -= _replaced(settled[kept - peers : kept], heading, arriving, upcoming)
         if kept < len(settled):
             del self._open[floor + kept :]

@@ -11,6 +11,7 @@ from nexus.readers.bill.outline import Heading, Outline
 from nexus.readers.bill.titles import CONTINUED, DIVISION, division, masked
 from nexus.readers.bill.words import kind_words, kinds, row_words
 
+SPECIFIES = re.compile(r"(?i)(?:notes?|n\.?b)\W+all (?:\S+ ){1,5}(?:are|is|shall be|to be|must be)\b")
 PAGE_NUMBER = re.compile(r"(?:page )?\d+(?: of \d+)?")
 LEADING_NUMBER = re.compile(r"([A-Z]?\d{1,2}(?:\.\d+)*)\.? +[A-Z][A-Za-z]{4}")
 
@@ -166,11 +167,8 @@ class Structure:
         following = next((other for other in later if other.item or not other.is_bare), None)
         if following and not is_arithmetic(following):
             theirs = following.number
-            if (
-                not theirs
-                or number.contains(theirs)
-                or (theirs.style != number.style and not number.is_marker)
-            ):
+            is_other_series = theirs.style != number.style and (theirs.is_marker or not number.is_marker)
+            if not theirs or number.contains(theirs) or is_other_series:
                 return False
             if self._letters_a_group(theirs) if number.is_marker else not number.precedes(theirs):
                 return False
@@ -265,6 +263,8 @@ def _names_sum(entry: Entry) -> bool:
 def _is_note(entry: Entry) -> bool:
     """An instruction to supply something is a heading or an item, however it opens."""
     text = entry.text
+    if SPECIFIES.match(text) and kinds().trades_in(text) and not row_words("about_rates").within(text):
+        return False  # "Note: all cables are aluminium" bears on the goods, so it stands as a heading
     if text.lower().startswith("note"):
         return row_words("note").within(text)
     is_instruction = entry.item or text.endswith(":") or row_words("instruction").within(text)

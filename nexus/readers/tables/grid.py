@@ -20,6 +20,8 @@ class Look(NamedTuple):
     indent: int = 0
     struck: bool = False
     number_format: str = ""
+    tint: str = ""
+    """Equal for cells of one ink and shading, and empty for black on white."""
 
 
 PLAIN = Look()

@@ -14,6 +14,8 @@ from nexus.readers.tables.grid import PLAIN, Look, Row, Sheet, column_index
 from nexus.readers.tables.number_formats import changes_meaning
 
 BUILT_IN_FORMATS = {"1": "0", "2": "0.00", "9": "0%", "10": "0.00%"}
+USUAL_SIZE_PT = 11.0
+"""For a font that states none."""
 TRUE = ("1", "true")
 SHARED_FORMULA = "(shared)"
 """Stands for a formula that the file stores only as a copy of another cell's."""
@@ -55,7 +57,11 @@ def _looks(archive: ZipFile) -> Iterator[tuple[str, Look]]:
         font = fonts.get(style.get("fontId", "0"), PLAIN)
         yield (
             str(index),
-            font._replace(indent=indent, number_format=formats.get(style.get("numFmtId", ""), "")),
+            font._replace(
+                indent=indent,
+                tint=font.tint + style.get("fillId", "").lstrip("0"),
+                number_format=formats.get(style.get("numFmtId", ""), ""),
+            ),
         )
 
 
@@ -65,8 +71,10 @@ def _font(font: etree._Element) -> Look:
         return found is not None and found.get("val") not in ("0", "false", "none")
 
     size = font.find("{*}sz")
-    size_pt = 0 if size is None else float(size.get("val", "0"))
-    return Look(bold=has("b"), underline=has("u"), italic=has("i"), size_pt=size_pt, struck=has("strike"))
+    size_pt = USUAL_SIZE_PT if size is None else float(size.get("val", USUAL_SIZE_PT))
+    colour = font.find("{*}color")
+    ink = "" if colour is None else colour.get("rgb", "")[-6:].replace("000000", "")
+    return Look(has("b"), has("u"), has("i"), size_pt, struck=has("strike"), tint=ink)
 
 
 def _style_sheet(archive: ZipFile, part: str, sheet: Sheet, looks: dict[str, Look]) -> None:
