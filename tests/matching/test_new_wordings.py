@@ -3,9 +3,9 @@
 from decimal import Decimal
 
 import pytest
-from asking import by_length, choice, choices, item, line, matcher, vocabulary
 
 from nexus.domain.estimating.matching import describe
+from tests.matching.asking import by_length, choice, choices, item, line, matcher, vocabulary
 
 BREAKERS = ["MCB 1P 20A 6KA", "MCB 1P 32A 6KA"]
 CABLES = by_length("SWA CABLE 16MM 4C", "SWA CABLE 25MM 4C", "BARE COPPER EARTH WIRE 16MM")

@@ -28,7 +28,8 @@ _SHORTEST_MISSPELT = 6
 
 class Likeness:
     def __init__(self, products: Sequence[Product], lexicon: Lexicon) -> None:
-        holders, lengths = defaultdict(list), []
+        holders: dict[object, list[int]] = defaultdict(list)
+        lengths = []
         for index, product in enumerate(products):
             tokens = lexicon.tokeniser.tokens(product.item.description, terse=True)
             terms = {*tokens, *_figures(tokens), *product.spec.attributes.items(), ("", product.spec.family)}
@@ -36,7 +37,7 @@ class Likeness:
             lengths.append(len(tokens))
             for term in terms - PUNCTUATION:
                 holders[term].append(index)
-        self._holders: dict[object, list[int]] = dict(holders)
+        self._holders = dict(holders)
         self._base = -_COST_OF_A_WORD * np.array(lengths, dtype=np.float32)
         self._words: dict[str, list[str]] = defaultdict(list)
         for term in holders:
