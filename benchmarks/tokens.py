@@ -1,9 +1,12 @@
-"""Model calls and tokens of our crew, beside a stock hierarchical CrewAI crew. Run `python -m benchmarks.tokens`.
+"""Model calls and tokens of our crew, beside a stock hierarchical CrewAI crew.
+
+python -m benchmarks.tokens
 
 Both have the same agents, prompts, tasks, tools and typed outputs. Both talk to the tests' stand-in, which
 takes the shortest right path, and counts the whole of each request and reply with one tokenizer.
 """
 
+import logging
 import re
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -39,8 +42,8 @@ def ours(home: Path, server: StandIn, content: bytes, name: str) -> str:
     run_id = runs.start(who, "estimating", {"bill": runs.Upload(name, content)}, Planner.CREW)
     with Worker(workspace) as worker:
         worker.until(lambda: not runs.news(who, run_id)[1])
-    usage = runs.show(who, run_id).usage
-    return f"{usage.model_calls} calls, {usage.tokens} tokens"
+    run = runs.show(who, run_id)
+    return run.reason or f"{run.usage.model_calls} calls, {run.usage.tokens} tokens"
 
 
 def stock(server: StandIn) -> str:
@@ -88,6 +91,7 @@ def _stock_path(asked: Asked) -> Say:
 
 
 def main() -> None:
+    logging.disable(logging.WARNING)
     tokenizer = Tokenizer.from_file(str(model_folder(Settings().embedded_model) / "tokenizer.json"))
 
     def stand_in() -> StandIn:

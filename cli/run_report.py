@@ -60,7 +60,10 @@ def _provenance(run: Run) -> str:
         )
         parts.append(", ".join(spent))
     if latest.number > 1:
-        parts.append(f"revision {latest.number} by the {latest.planner}")
+        parts.append(
+            f"revision {latest.number}"
+            + (f" by the {latest.planner}" if latest.planner != run.planner else "")
+        )
     return "; ".join(parts)
 
 

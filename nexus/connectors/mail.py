@@ -54,6 +54,6 @@ def _sign_in(server: Smtp) -> smtplib.SMTP:
             session.starttls(context=trust)
         if server.username:
             session.login(server.username, server.password.get_secret_value())
-    except OSError as error:
+    except (OSError, UnicodeError) as error:
         raise NotSent(f"No session with {server.host}:{server.port}: {error}") from error
     return session

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from datetime import date
 from typing import Any, Generic, TypeVar
 
 from sqlalchemy import Connection, select
@@ -48,6 +49,7 @@ class Letter(Record):
 class QuoteLetter(Letter):
     quote: StoredFile
     """The priced quote behind the letter. It is checked, and never attached."""
+    valid_until: date
 
 
 def catalogue_version(connection: Connection, tenant: str) -> str:
@@ -66,6 +68,8 @@ def _quote_objections(
     files = workspace.files(tenant)
     if not json.loads(files.get(letter.quote))["complete"]:
         yield "The quote has lines that are neither priced nor excluded."
+    if workspace.clock().date() > letter.valid_until:
+        yield f"The quote lapsed on {letter.valid_until}."
     version = settings_version(workspace.folder(tenant) / RATE_BOOK_FILE)
     if not is_confirmed(connection, tenant, RATE_BOOK_FILE, version):
         yield UNCONFIRMED

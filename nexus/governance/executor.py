@@ -6,7 +6,6 @@ from email.headerregistry import Address
 from email.message import EmailMessage
 
 from nexus.connectors import mail
-from nexus.errors import NexusError
 from nexus.governance import proposals
 from nexus.governance.actions import ACTIONS, Letter
 from nexus.governance.gate import Gate
@@ -27,7 +26,7 @@ def execute(workspace: Workspace, proposal_id: str) -> None:
         outcome = Standing.DONE, _send(workspace, proposal)
     except mail.MaybeSent as error:
         outcome = Standing.UNKNOWN, str(error)
-    except NexusError as error:
+    except mail.NotSent as error:
         outcome = Standing.FAILED, str(error)
     with workspace.write() as connection:
         proposals.mark(connection, proposal, outcome[0], workspace.clock(), outcome[1])
@@ -56,8 +55,11 @@ def _claim(workspace: Workspace, proposal_id: str) -> Proposal:
 
 
 def _send(workspace: Workspace, proposal: Proposal) -> str:
-    letter: Letter = ACTIONS[proposal.action].arguments.model_validate(proposal.arguments)
-    message = _message(workspace, proposal, letter)
+    try:
+        letter: Letter = ACTIONS[proposal.action].arguments.model_validate(proposal.arguments)
+        message = _message(workspace, proposal, letter)
+    except Exception as error:
+        raise mail.NotSent(f"The e-mail could not be put together: {error}") from error
     if proposal.reason == SMTP and workspace.settings.smtp:
         mail.by_smtp(workspace.settings.smtp, message)
         return f"Sent to {letter.to} by SMTP."

@@ -102,6 +102,12 @@ def test_a_change_between_the_vote_and_the_execution_is_caught(firm):
     assert (firm.wait(run.id).proposal.status, firm.outbox) == ("void", [])
 
 
+def test_a_quote_that_has_lapsed_is_not_sent(firm):
+    run = firm.run()
+    firm.ahead = timedelta(days=31)
+    assert ("lapsed" in firm.approve(run).reason, firm.outbox) == (True, [])
+
+
 def test_a_revoked_persons_vote_no_longer_counts(firm):
     run = firm.run()
     approvals.approve(firm.caller("first"), run.proposal.id, run.proposal.digest)

@@ -1,5 +1,6 @@
 """The estimating job, and the artifacts that its tools hand on."""
 
+from datetime import date
 from typing import Self
 
 from pydantic import Field, model_validator
@@ -45,6 +46,7 @@ class Papers(Record):
 
     number: str
     quote: str
+    valid_until: date
     cover_note: str
     subject: str
     body: str

@@ -54,7 +54,7 @@ def _match(call: Call, arguments: MatchArguments) -> tuple[Matches, Report]:
     suggested = sum(match.suggestion is not None for match in matches)
     aside = f" ({suggested} with a suggestion)" if suggested else ""
     return Matches(matches=matches), Report(
-        summary=f"{sure} sure, {review} to review{aside}, {none} not found.",
+        summary=f"{sure:,} sure, {review:,} to review{aside}, {none:,} not found.",
         confidence=sure / tally.total() if tally else 1,
         concern=f"{counted(review + none, 'line')} did not match one catalogue item.",
         basis={CATALOGUE: version},

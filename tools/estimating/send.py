@@ -70,6 +70,7 @@ def _letter(context: RunContext, papers: Papers, firm: Firm, client: str) -> Quo
         "body": papers.body,
         "attachments": papers.for_client,
         "quote": context.artifacts.file(papers.quote),
+        "valid_until": papers.valid_until,
     }
     return validated(QuoteLetter, letter, FIRM_FILE)
 

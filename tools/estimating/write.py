@@ -74,6 +74,7 @@ def _papers(call: Call, arguments: WriteArguments, number: str) -> tuple[Papers,
     papers = Papers(
         number=number,
         quote=arguments.quote,
+        valid_until=offer.valid_until,
         cover_note=note,
         subject=": ".join(filter(None, [f"Quotation {number}", offer.project[:200]])),
         body=_body(offer),
