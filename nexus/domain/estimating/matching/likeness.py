@@ -40,9 +40,9 @@ class Likeness:
         self._holders = dict(holders)
         self._base = -_COST_OF_A_WORD * np.array(lengths, dtype=np.float32)
         self._words: dict[str, list[str]] = defaultdict(list)
-        for term in holders:
-            if isinstance(term, str) and term.isalpha():
-                self._words[term[0]].append(term)
+        for word in holders:
+            if isinstance(word, str) and word.isalpha():
+                self._words[word[0]].append(word)
         self._rows = cache(self._rows_holding)
 
     def ranked(self, request: Request, count: int) -> dict[int, float]:

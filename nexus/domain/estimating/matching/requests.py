@@ -226,6 +226,8 @@ class Resolver:
         found = families_of(layers, lexicon, by_length, after)
         if "extra_over" in own.marks and not own.heads and (fittings := _fittings(own, after, lexicon)):
             return fittings
+        if by_length is False and all(lexicon.rules[name].family.by_length for name in found):
+            found = (*_fittings(own, found, lexicon), *found)
         if earlier and own.heads:
             accessories = (name for family in after for name in sorted(lexicon.accessories[family]))
             shared = {name for head in own.heads for name in head.shared}

@@ -25,7 +25,7 @@ _THOUSANDS = re.compile(
     r"([1-9]|[1-3]\d(?= \d00 ?(?:lm|lumen|v))) (\d\d0)(?= ?(?:mm|k|v|vdc|lm|lumens?|w|a|x)\b|[:/]\d)"
 )
 _SPACED_SIGN = re.compile(r"(?<=\d)(?: ([-/]) ?|([-/]) )(?=\d)")
-_FIELD_COMMA = re.compile(r"[a-z],[a-z]")
+_FIELD_COMMA = re.compile(r"[a-z],[a-z,]")
 _COMMA_OF_FIELDS = re.compile(r"((?:(?<![a-wyz\d.])\d|(?<![\w.])\d\d),(?:5|75)(?!\d))|,")
 _NOTATIONS = (
     ("~", re.compile(r"(?<![\w.])([13])n?~(?= |$)"), r"\1 phase"),
