@@ -1,5 +1,6 @@
 """The `nexus` command. Each command imports what it needs when it runs, which keeps `--help` quick."""
 
+import gc
 import os
 import sys
 from collections.abc import Callable
@@ -40,6 +41,8 @@ def build(arguments: list[str]) -> typer.Typer:
 
 def politely(work: Callable[[], None]) -> None:
     """A failure that a person can act on becomes a message, with no traceback."""
+    # Imports and catalogues make millions of lasting objects, which the collector would walk again and again.
+    gc.set_threshold(100_000)
     try:
         work()
     except (KeyboardInterrupt, SystemExit) as stop:

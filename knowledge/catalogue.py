@@ -1,5 +1,6 @@
 """A tenant's catalogue, as it stood when it was opened, and search over it."""
 
+import threading
 from collections.abc import Iterator, Sequence
 from datetime import date
 from functools import cached_property
@@ -24,6 +25,10 @@ MOST_HITS = 1_000
 
 _NEIGHBOURS = 50
 _QUERIES_A_TURN = 1_024
+_MOST_KEPT = 2
+
+_opening = threading.Lock()
+_kept: dict[object, "Catalogue"] = {}
 
 
 class Hit(Record):
@@ -65,12 +70,27 @@ class Catalogue:
         self.products = products
 
     @classmethod
-    def open(cls, workspace: Workspace, tenant: str) -> Self:
+    def open(cls, workspace: Workspace, tenant: str) -> "Catalogue":
+        """A server keeps the last few that it opened, until their items or vocabulary change."""
         with workspace.read() as connection:
-            edition, stored = load_edition(connection, tenant), load_products(connection, tenant)
+            edition = load_edition(connection, tenant)
+        vocabulary = tenant_vocabulary(workspace, tenant)
+        with _opening:
+            key = (workspace, tenant, edition, vocabulary.version)
+            catalogue = _kept.pop(key, None) or cls._load(workspace, tenant, edition, vocabulary)
+            _kept[key] = catalogue
+            if len(_kept) > _MOST_KEPT:
+                del _kept[next(iter(_kept))]
+        return catalogue
+
+    @classmethod
+    def _load(
+        cls, workspace: Workspace, tenant: str, edition: Edition | None, vocabulary: Vocabulary
+    ) -> Self:
+        with workspace.read() as connection:
+            stored = load_products(connection, tenant)
         if not (edition and stored):
             raise NotFound("The catalogue is empty. Load a price list with `nexus ingest catalogue FILE`.")
-        vocabulary = tenant_vocabulary(workspace, tenant)
         products = [product for product, _ in stored]
         stale = [row for row, (_, version) in enumerate(stored) if version != vocabulary.version]
         for row in stale:

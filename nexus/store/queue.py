@@ -23,8 +23,9 @@ class Work(StrEnum):
     DEADLINE = "deadline"
 
 
-AT_ONCE = {Work.PLAN: 4, Work.EXECUTE: 1, Work.DEADLINE: 1}
-POLL_S = 0.05
+POLL_S = 0.1
+# How many of each may run at once, and how often its queue is looked at.
+QUEUES = {Work.PLAN: (4, POLL_S), Work.EXECUTE: (1, POLL_S), Work.DEADLINE: (1, 1.0)}
 
 
 def enqueue(connection: Connection, work: Work, subject_id: str, delay_s: float = 0) -> None:
@@ -38,8 +39,8 @@ def enqueue(connection: Connection, work: Work, subject_id: str, delay_s: float 
 def register_queues(engine: Engine) -> None:
     """Before DBOS is launched, which would otherwise take a second to notice them."""
     with _client(engine) as client:
-        for work, limit in AT_ONCE.items():
-            client.register_queue(work, worker_concurrency=limit, polling_interval_sec=POLL_S)
+        for work, (at_once, poll_s) in QUEUES.items():
+            client.register_queue(work, worker_concurrency=at_once, polling_interval_sec=poll_s)
 
 
 @contextmanager
