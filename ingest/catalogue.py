@@ -135,4 +135,5 @@ def _by_key(listings: Sequence[Listing]) -> dict[tuple[str, str], Listing]:
 
 def _offer(item: Item) -> list[object]:
     """An item that has only moved to another row, file or day has not changed."""
-    return [value for field, value in vars(item).items() if field not in {"source", "row", "priced_on"}]
+    moved = {"source", "row", "priced_on", "or_priced_on"}
+    return [value for field, value in vars(item).items() if field not in moved]

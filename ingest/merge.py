@@ -67,7 +67,7 @@ class Merge:
     def _check_consistent(self, supplier: str, items: Sequence[Item]) -> None:
         for item in items:
             other = self._seen.get((supplier, item.code), item)
-            ordered = item.priced_on and other.priced_on and item.priced_on != other.priced_on
+            ordered = item.is_newer_than(other) or other.is_newer_than(item)
             if _price(other) != _price(item) and not ordered:
                 raise Contradiction(
                     f"{other.source} and {item.source} give different prices for {item.code}, and no dates "
@@ -137,6 +137,4 @@ def _price(item: Item) -> object:
 
 def _is_older(item: Item, old: Listing) -> bool:
     """A file may correct its own dates, but another file's older price never replaces a newer one."""
-    if not (item.priced_on and old.item.priced_on and old.date_stated):
-        return False
-    return item.priced_on < old.item.priced_on and item.source != old.item.source
+    return old.date_stated and item.source != old.item.source and old.item.is_newer_than(item)
