@@ -140,3 +140,13 @@ def test_the_wording_shows_the_line_in_full_and_stays_short_in_a_long_run_of_dit
     matches = matcher(BREAKERS).match(lines)
     assert matches[1].wording == "MCBs: Single pole: 20 A; Ditto, 32 A"
     assert len(matches[-1].wording) < 200
+
+
+def test_a_choice_for_a_line_that_names_nothing_is_tied_to_the_line_above():
+    def fingerprints(size):
+        lines = [line(f"{size} mm² 4 core armoured cable", unit="m"), line("Draw into sleeve", unit="m")]
+        lines += [line("Install in trench", unit="m"), line("Automatic hand dryer")]
+        return [match.fingerprint for match in matcher(["Socket"]).match(lines)]
+
+    same = [one == other for one, other in zip(fingerprints(50), fingerprints(4), strict=True)]
+    assert same == [False, False, False, True]

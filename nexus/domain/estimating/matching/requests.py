@@ -118,6 +118,9 @@ class Resolver:
             request = self._request(line, passage, replace(reference, earlier=run))
         if names:  # A person may choose differently for DB-A and DB-B.
             request = replace(request, identity=digest([request.identity, names]))
+        if self._last and not (passage.heads or request.referred) and len(request.plain.unread) <= 1:
+            # "Draw into sleeve" names nothing, so what it means depends on the line above it.
+            request = replace(request, identity=digest([request.identity, self._last.identity]))
         self._before_last, self._last = self._last, request
         self._by_item[key_of(line.item)] = self._by_label[request.label] = request
         return request
