@@ -112,6 +112,7 @@ def _await_outcome(who: "Caller", proposal: "Proposal", as_json: bool) -> None:
 
 
 def _describe(who: "Caller", proposal: "Proposal", *, aside: bool) -> None:
+    from crews.use_cases import runs
     from nexus.governance.actions import ACTIONS
 
     letter = ACTIONS[proposal.action].arguments.model_validate(proposal.arguments)
@@ -130,6 +131,8 @@ def _describe(who: "Caller", proposal: "Proposal", *, aside: bool) -> None:
         f"To:       {letter.to}",
         f"Subject:  {letter.subject}",
         *(f"Attached: {files.path(file)}" for file in letter.attachments),
-        f"\n{letter.body}",
+        f"\n{letter.body}\n",
     ]
     say("\n".join(lines), aside=aside)
+    for warning in runs.show(who, proposal.run_id).warnings:
+        say(f"Note: {warning}", "yellow", aside=aside)

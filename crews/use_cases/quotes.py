@@ -9,6 +9,7 @@ from crews.use_cases.caller import Caller
 from crews.use_cases.runs import ensure_revisable
 from crews.use_cases.settling import Settling
 from crews.workflow import Revision, Workflow
+from nexus.domain.english import some
 from nexus.domain.estimating.bill import BillLine
 from nexus.domain.estimating.catalogue import Product
 from nexus.domain.estimating.decision import Chosen, Excluded, Priced, Settlement
@@ -93,14 +94,14 @@ class _Desk:
 
     @classmethod
     def of(cls, workflow: Workflow, person: Person) -> "_Desk":
-        gaps = [line.key for line in _made(workflow, QUOTE).lines if line.gap]
+        gaps = [line.key for line in _made(workflow, QUOTE).lines if line.gap and not line.waits]
         lines = {line.key: line for line in _made(workflow, BILL).lines}
         return cls(workflow, person, lines, {m.key: m for m in _made(workflow, MATCHES).matches}, gaps)
 
     def settlements(self, settling: Settling, earlier: dict[str, Settlement]) -> dict[str, Settlement]:
         named = Counter([*settling.use, *settling.rate, *settling.exclude, *settling.undo])
         if unknown := [key for key in (*named, *settling.quantity) if key not in self.lines]:
-            raise BadInput(f"The bill has no line {unknown[0]}. `nexus quotes review` lists the gaps.")
+            raise self._no_line(unknown[0])
         if twice := [key for key, times in named.items() if times > 1]:
             raise BadInput(f"Line {twice[0]} is settled in two ways.")
         for key in settling.undo:
@@ -114,6 +115,11 @@ class _Desk:
         for key, quantity in settling.quantity.items():
             settled[key] = settled.get(key, Settlement()).model_copy(update={"quantity": quantity})
         return settled
+
+    def _no_line(self, name: str) -> BadInput:
+        if keys := [key for key, line in self.lines.items() if name and line.item == name]:
+            return BadInput(f"Several lines are numbered {name}. Say which: {some(keys)}.")
+        return BadInput(f"The bill has no line {name}. `nexus quotes review` lists the gaps.")
 
     def _decisions(self, settling: Settling, named: set[str]) -> dict[str, Decision]:
         """What was said of one line outranks what was said of all the gaps."""

@@ -256,3 +256,15 @@ def test_every_quote_adds_up_and_survives_json(rows):
     amounts = [cents(each.quantity * each.rate) for each in result.lines if each.gap is None]
     assert result.net == sum(amounts) == sum(section.amount for section in result.sections)
     assert Quote.model_validate_json(result.model_dump_json()) == result
+
+
+def test_a_percentage_goes_out_with_the_last_line_that_it_is_taken_on():
+    lines = [line(), line("2", kind="provisional", percent=10, percent_of=("1",))]
+    result = quote(lines, settlements={"1": excluded()})
+    assert (result.complete, bool(result.lines[1].excluded)) == (True, True)
+
+
+def test_goods_that_no_discount_covers_are_pointed_out():
+    rates = book('[[discounts]]\nsupplier = "Acmee"\nchain_pct = [30]\n')
+    [warning] = quote([line()], [match(socket(supplier="Acme"))], rates=rates).warnings
+    assert "covers Acme" in warning

@@ -1,5 +1,6 @@
 """An incomplete quote waits for a person, and what they decide holds."""
 
+import re
 from decimal import Decimal
 
 import pytest
@@ -103,3 +104,22 @@ def test_with_no_client_the_quote_is_delivered_and_can_be_addressed_later(firm):
     run = firm.run(client=None)
     assert (run.status, len(run.files), "no client address" in run.missing[0]) == ("COMPLETED", 3, True)
     assert firm.resume(run, client="late@client.example").proposal.arguments["to"] == "late@client.example"
+
+
+def test_excluding_the_rest_keeps_a_percentage_that_only_waited_for_them(firm):
+    run = firm.settle(firm.run(CABLE, DRYER, "4,Add 10% contingencies,Item,"), exclude_rest="By others")
+    cable, _, contingencies = run.result["lines"]
+    assert Decimal(contingencies["amount"]) == round(Decimal(cable["amount"]) / 10, 2)
+
+
+def test_a_choice_that_contradicts_its_line_is_shown_to_the_approver_and_remembered(firm):
+    five_core = "1,16 mm² x 5 core copper armoured cable,m,40"
+    run = firm.settle(firm.run(five_core), use={"1": "SWA164"})
+    assert "SWA164 was chosen for 1, but differs" in firm.cli("approvals", "show", run.proposal.id).stdout
+    assert firm.run(five_core).result["lines"][0]["code"] == "SWA164"
+
+
+def test_a_repeated_item_number_is_answered_with_the_keys(firm):
+    run = firm.run(BOARD, f"2{DRYER[1:]}")
+    with pytest.raises(BadInput, match=re.escape(run.result["lines"][1]["key"])):
+        firm.settle(run, exclude={"2": "By others"})

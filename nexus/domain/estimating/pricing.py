@@ -1,6 +1,6 @@
 """A bill and its matches, priced. Whatever is not known is a gap with a reason, never R0."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import date
 from decimal import Decimal
 from graphlib import CycleError, TopologicalSorter
@@ -8,19 +8,24 @@ from typing import Any
 
 from nexus.domain.english import some
 from nexus.domain.estimating.bill import Bill, BillLine, Kind
+from nexus.domain.estimating.cautions import about_decisions, about_prices
 from nexus.domain.estimating.costing import Costing
 from nexus.domain.estimating.decision import Chosen, Excluded, Priced, Settlement
 from nexus.domain.estimating.line_rate import CLIENTS_OWN, Rate, percentage_of, product_of, rate_of
 from nexus.domain.estimating.match import Candidate, Certainty, Match
 from nexus.domain.estimating.measure import PERCENT, SUM
 from nexus.domain.estimating.quote import Option, Quote, QuoteLine, SectionTotal
-from nexus.domain.estimating.ratebook import RAND, RateBook, Unknown
+from nexus.domain.estimating.ratebook import RateBook, Unknown
 from nexus.domain.money import cents, vat_on
 from nexus.errors import BadInput
 
 Figures = dict[str, Any]
 _UNSETTLED = Settlement()
 _CARRIED = BillLine.model_fields.keys() & QuoteLine.model_fields.keys()
+
+
+class _Waiting(Unknown):
+    """Nothing is wrong with the line itself."""
 
 
 def price_bill(
@@ -56,7 +61,11 @@ def price_bill(
         materials_uplift=str(book.materials),
         labour_uplift=str(book.labour),
         team_cost_per_hour=book.labour.team_cost_per_hour,
-        warnings=(*bill.warnings, *_unused(lines, settlements), *_stale(lines, book, on)),
+        warnings=(
+            *bill.warnings,
+            *about_decisions(bill.lines, priced, matched, settlements),
+            *about_prices(lines, book, on),
+        ),
         lines=lines,
         skipped=bill.skipped,
     )
@@ -97,6 +106,8 @@ def _price_line(
         return QuoteLine(
             **fields, excluded=decision.reason or "Not included.", basis=f"Excluded by {decision.by}"
         )
+    if _loses_its_bases(line, priced):
+        return QuoteLine(**fields, excluded="The lines that it is taken on are not included.")
     try:
         if line.doubt and settlement == _UNSETTLED:
             raise Unknown(line.doubt)
@@ -111,7 +122,12 @@ def _price_line(
     except Unknown as unknown:
         options = tuple(_option(candidate, costing) for candidate in match.candidates)
         fields |= {"gap": str(unknown), "options": options, "suggestion": match.suggestion}
+        fields["waits"] = isinstance(unknown, _Waiting)
     return QuoteLine(**fields)
+
+
+def _loses_its_bases(line: BillLine, priced: Mapping[str, QuoteLine]) -> bool:
+    return bool(line.percent_of) and all(key in priced and priced[key].excluded for key in line.percent_of)
 
 
 def _identity(match: Match, decision: Chosen | Priced | Excluded | None) -> Figures:
@@ -178,7 +194,7 @@ def _percentage(
         return _figures(rate, stated, per=100)
     waiting = [key for key in line.percent_of if key not in priced or priced[key].gap]
     if waiting:
-        raise Unknown(f"This percentage is taken on lines that are not priced yet: {some(waiting)}.")
+        raise _Waiting(f"This percentage is taken on lines that are not priced yet: {some(waiting)}.")
     bases = [priced[key] for key in line.percent_of]
     if all(base.amount is None for base in bases):
         raise Unknown("None of the lines that this percentage is taken on has an amount.")
@@ -211,24 +227,3 @@ def _sections(lines: Iterable[QuoteLine]) -> tuple[SectionTotal, ...]:
     for line in lines:
         sections.setdefault(line.section, []).append(line)
     return tuple(SectionTotal(name=name, amount=_sum(its), gaps=_gaps(its)) for name, its in sections.items())
-
-
-def _unused(lines: Iterable[QuoteLine], settlements: Mapping[str, Settlement]) -> Iterator[str]:
-    for line in lines:
-        settlement = settlements.get(line.key, _UNSETTLED)
-        if settlement.decision and line.basis == CLIENTS_OWN:
-            yield f"{line.key} is the client's own figure, carried unchanged: the one given is not used."
-        if settlement.quantity is not None and line.kind is Kind.RATE_ONLY:
-            yield f"{line.key} is rate only: the quantity given for it is not used."
-
-
-def _stale(lines: Iterable[QuoteLine], book: RateBook, on: date) -> Iterator[str]:
-    days = book.materials.stale_after_days
-    items = [each.item for line in lines if line.build_up for each in line.build_up.materials if each.item]
-    old = sorted({item.code for item in items if item.priced_on and (on - item.priced_on).days > days})
-    if old:
-        yield f"These prices are over {days} days old: {some(old)}. Ask the supplier for a new list."
-    for currency in sorted({item.currency for item in items} - {RAND}):
-        exchange = book.exchange_rate(currency, on)
-        if exchange and (on - exchange.since).days > days:
-            yield f"The {currency} exchange rate dates from {exchange.since}. Add today's to the rate book."

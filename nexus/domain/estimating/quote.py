@@ -87,6 +87,8 @@ class QuoteLine(PricedLine):
     supplier: str | None = None
     candidates: tuple[str, ...] = ()
     gap: str | None = None
+    waits: bool = False
+    """The gap closes by itself, once the lines that its percentage is taken on are settled."""
     options: tuple[Option, ...] = ()
     suggestion: Suggestion | None = None
     settled_by: str | None = None
