@@ -13,6 +13,11 @@ PAGES = 500
 BILL_ROWS = 60_000
 BRIEF_CHARACTERS = 20_000
 BRIEF_ITEM_CHARACTERS = 1_000
+DOCUMENT_PAGES = 5_000
+SCANNED_PAGES = 600
+BLOCKS = 500_000
+NESTING = 200
+"""Of the elements of an HTML or Word file."""
 
 
 def within(count: int, limit: int, what: str, source: str) -> None:

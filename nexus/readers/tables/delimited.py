@@ -15,7 +15,9 @@ SAMPLE_CHARACTERS = 50_000
 
 
 def read_delimited(content: bytes, source: str) -> Sheet:
-    text = _decode(content, source)
+    text = decode(content)
+    if text is None or text.lstrip().startswith(("<", "{")):
+        raise BadInput(f"{source} is not a workbook or a CSV file. Open it and save it as .xlsx or .csv.")
     reader = csv.reader(
         io.StringIO(text, newline=""), delimiter=_separator(text), skipinitialspace=True, strict=True
     )
@@ -31,15 +33,13 @@ def read_delimited(content: bytes, source: str) -> Sheet:
     return Sheet(None, rows)
 
 
-def _decode(content: bytes, source: str) -> str:
+def decode(content: bytes) -> str | None:
+    """The text of a file, or None if it is not text."""
     from charset_normalizer import from_bytes
 
     # Part numbers and sizes look like noise to the detector, so its threshold for noise is lifted.
     found = from_bytes(content, cp_isolation=ENCODINGS, threshold=1.0).best()
-    text = str(found) if found else "\0"
-    if "\0" in text or text.lstrip().startswith(("<", "{")):
-        raise BadInput(f"{source} is not a workbook or a CSV file. Open it and save it as .xlsx or .csv.")
-    return text
+    return None if found is None or "\0" in (text := str(found)) else text
 
 
 def _separator(text: str) -> str:

@@ -1,0 +1,35 @@
+"""A document as its clauses, whatever kind of file it came from."""
+
+from dataclasses import dataclass
+from datetime import date
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """A paragraph, a list item or a table row, on one page and word for word as the source has it."""
+
+    text: str
+    page: int | None = None
+    header: str = ""
+    """For a table row, its table's header row. Both are written `a | b | c`, with as many cells."""
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    """The text between one heading or numbered clause and the next."""
+
+    headings: tuple[str, ...]
+    """The headings in force, outermost first, as printed."""
+    clause: str | None
+    """The whole nearest heading as printed, or the clause's number where it has no heading."""
+    blocks: tuple[Block, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    title: str
+    """The title that the document gives itself, if any."""
+    dated: date | None
+    """The date of issue or revision that the document states, if any."""
+    sections: tuple[Section, ...]
+    warnings: tuple[str, ...] = ()

@@ -1,0 +1,58 @@
+"""Picks the reader for a file, and makes a document of what it finds."""
+
+from importlib import import_module
+from pathlib import PurePath
+
+from nexus.domain.knowledge.document import Document
+from nexus.errors import BadInput
+from nexus.readers import limits
+from nexus.readers.documents.dating import stated_date
+from nexus.readers.documents.outline import sections
+from nexus.readers.documents.pieces import Heading, Reading
+
+PARSER_VERSION = 1
+"""Goes up whenever the same file would be read differently, so that it is indexed again."""
+
+READERS = {
+    ".md": "markdown",
+    ".markdown": "markdown",
+    ".txt": "plain",
+}
+"""The module for each suffix. Each has `read(content, source) -> Reading`, and is imported when needed."""
+
+
+def is_readable(name: str) -> bool:
+    return PurePath(name).suffix.lower() in READERS
+
+
+def read_document(content: bytes, source: str) -> Document:
+    limits.within(len(content), limits.FILE_BYTES, "bytes", source)
+    reading: Reading = import_module(f"{__package__}.{_reader(content, source)}").read(content, source)
+    limits.within(len(reading.pieces), limits.BLOCKS, "paragraphs and rows", source)
+    if not reading.pieces:
+        raise BadInput(" ".join((f"{source} has no text.", *reading.warnings)))
+    return Document(
+        title=reading.title or _opening_title(reading),
+        dated=stated_date(reading),
+        sections=sections(reading.pieces),
+        warnings=tuple(reading.warnings),
+    )
+
+
+def _reader(content: bytes, source: str) -> str:
+    suffix = PurePath(source).suffix.lower()
+    if suffix not in READERS:
+        raise BadInput(f"{source} is not a kind of file that can be read: {', '.join(READERS)}.")
+    if not content.strip():
+        raise BadInput(f"{source} has no text.")
+    return READERS[suffix]
+
+
+def _opening_title(reading: Reading) -> str:
+    """A heading that comes first and outranks all others is the title."""
+    first, *rest = reading.pieces
+    if not isinstance(first, Heading):
+        return ""
+    return (
+        "" if any(isinstance(piece, Heading) and piece.rank <= first.rank for piece in rest) else first.text
+    )
