@@ -21,7 +21,6 @@ from nexus.documents.schedule import (
     incomplete_notice,
     instead_of_amount,
     plain,
-    reference,
     sections,
 )
 from nexus.domain.estimating.offer import Offer, OfferLine
@@ -43,7 +42,7 @@ def clean_bill(offer: Offer) -> bytes:
     table = Table(workbook, "Priced bill", columns, "" if offer.complete else incomplete_notice(offer.gaps))
     table.title(offer.project or "Priced bill")
     table.paragraph(
-        f"{offer.firm.name}  Quotation {reference(offer)} of {offer.dated}. Rand, without VAT.".strip()
+        f"{offer.firm.name}  Quotation {offer.number} of {offer.dated}. Rand, without VAT.".strip()
     )
     table.paragraph()
     table.header()

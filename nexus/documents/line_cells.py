@@ -47,6 +47,12 @@ class LineCells:
         )
         """The sheet holds 10% as 0.1."""
 
+    def prices(self) -> dict[Cell, Content]:
+        """The figures that stand where the line's price goes."""
+        cells = [cell for cell in (*self.rates, self._whole) if cell] or filter(None, [self.amount])
+        held = {cell: self.sheet.value(cell) for cell in cells}
+        return {cell: value for cell, value in held.items() if re.search("[1-9]", str(value))}
+
     def _at(self, column: int | None) -> Cell | None:
         return self.sheet.anchor((self.line.place.row, column)) if column else None
 

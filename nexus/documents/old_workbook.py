@@ -34,6 +34,9 @@ def as_xlsx(data: bytes, offer: Offer) -> bytes:
             for column, cell in enumerate(tab.row(row)):
                 value = None if cell.ctype == xlrd.XL_CELL_ERROR else cell.value
                 workbook.write(sheet, row, column, value, styles[cell.xf_index])
+    # The active sheet is always shown, and would otherwise be the first, hidden or not.
+    shown = next((tab for tab in old.sheets() if not tab.visibility), old.sheet_by_index(0))
+    workbook.book.get_worksheet_by_name(shown.name).activate()
     return workbook.to_bytes()
 
 

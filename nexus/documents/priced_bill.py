@@ -12,14 +12,17 @@ from lxml.etree import XMLSyntaxError
 
 from nexus.documents.calculation import Calculation
 from nexus.documents.clean_bill import clean_bill
+from nexus.documents.hidden_content import hidden_content
 from nexus.documents.line_cells import LineCells, number_in, same
 from nexus.documents.old_workbook import as_xlsx
+from nexus.documents.schedule import plain
+from nexus.documents.total_check import TotalCheck
 from nexus.documents.total_rows import fill_totals
 from nexus.documents.xlsx_package import Package
-from nexus.documents.xlsx_sheet import Content, address
-from nexus.domain.english import some
+from nexus.documents.xlsx_sheet import Content, reference_to
+from nexus.domain.english import counted, some
 from nexus.domain.estimating.offer import Offer
-from nexus.domain.money import CENT, cents, rands, vat_on
+from nexus.domain.money import CENT, cents, vat_on
 from nexus.errors import BadInput
 
 _OLD_EXCEL_SIGNATURE = bytes.fromhex("d0cf11e0a1b11ae1")
@@ -28,7 +31,13 @@ _OLD_EXCEL_SIGNATURE = bytes.fromhex("d0cf11e0a1b11ae1")
 class FilledBill(NamedTuple):
     data: bytes
     notes: tuple[str, ...] = ()
-    """For the estimator: what had to change in the client's workbook, and where it differs from the quote."""
+    """For the estimator: what had to change in the client's workbook."""
+    conflicts: tuple[str, ...] = ()
+    """Its totals that differ from the quote's. With any, it must not be sent."""
+    doubts: tuple[str, ...] = ()
+    """What a person must look at before it is sent."""
+    is_new: bool = False
+    """It is a plain workbook, and not the client's."""
 
 
 def priced_bill(offer: Offer, original: Path | None) -> bytes:
@@ -42,13 +51,13 @@ def fill_bill(offer: Offer, original: Path | None) -> FilledBill:
         for line in offer.lines
     )
     if original is None or not placed:
-        return FilledBill(clean_bill(offer))
+        return FilledBill(clean_bill(offer), is_new=True)
     try:
         data = original.read_bytes()
         if data.startswith(_OLD_EXCEL_SIGNATURE):
             data = as_xlsx(data, offer)
         elif not _is_xlsx(data):
-            return FilledBill(clean_bill(offer))
+            return FilledBill(clean_bill(offer), is_new=True)
         return _Filling(Package(data), offer).fill()
     except (OSError, BadZipFile, XMLSyntaxError) as error:
         raise BadInput(
@@ -75,15 +84,23 @@ class _Filling:
             if sheet is None or not sheet.has_row(line.place.row):
                 raise BadInput(f"The workbook has no {line.place}, so it is not the bill that was priced.")
             self._lines[line.key] = LineCells(line, sheet, package)
+        self._typed = {key: cells.prices() for key, cells in self._lines.items()}
         self._now = Calculation(package)
 
     def fill(self) -> FilledBill:
+        hidden = hidden_content(self._package)
         self._write()
         self._mend_formulas()
         self._round_formulas()
         self._caption()
         self._now.store()
-        return FilledBill(self._package.to_bytes(), tuple(self._notes()))
+        totals = TotalCheck(self._package, self._now, self._lines.values(), self._offer)
+        return FilledBill(
+            self._package.to_bytes(),
+            notes=tuple(self._notes()),
+            conflicts=tuple(totals.conflicts()),
+            doubts=(*hidden, *totals.doubts()),
+        )
 
     def _recalculate(self) -> None:
         self._now = Calculation(self._package)
@@ -190,15 +207,18 @@ class _Filling:
             if len(self._now.errors()) <= errors:
                 return
 
+    def _overwritten(self) -> Iterator[str]:
+        for key, cells in self._lines.items():
+            for cell, was in self._typed[key].items():
+                now, number = cells.sheet.value(cell), number_in(was)
+                if now != was and not (number and same(now, number)):
+                    yield f"{key} ({reference_to(cells.sheet, cell)} was {plain(number) if number else was})"
+
     def _notes(self) -> Iterator[str]:
+        if rates := list(self._overwritten()):
+            yield f"The quote overwrote {counted(len(rates), 'rate')} already in the bill: {some(rates, 5)}."
         yield from (f"{change}: {some(keys)}." for change, keys in self._changes.items())
         if homeless := [key for key, cells in self._lines.items() if not cells.rates and not cells.amount]:
             yield f"The client's workbook has no rate or amount column for: {some(homeless)}."
-        if errors := [f"'{sheet.name}'!{address(cell)}" for sheet, cell in self._now.errors()]:
+        if errors := [reference_to(*place) for place in self._now.errors()]:
             yield f"These formulas of the client's workbook show an error: {some(errors)}."
-        results = (number_in(self._now.value(sheet, cell)) for sheet, cell in self._now.formulas())
-        shown = {cents(result) for result in results if result is not None and abs(result) < 10**15}
-        for name, figure in (("net total", self._offer.net), ("total with VAT", self._offer.total)):
-            if figure not in shown:
-                yield f"No cell of the priced bill shows the {name}, {rands(figure)}. Check its totals."
-                return

@@ -16,7 +16,7 @@
   if letters.len() > most { letters.slice(0, most).join() + "…" } else { letters.join() }
 }
 
-#set document(title: "Quotation " + offer.reference, author: offer.firm)
+#set document(title: "Quotation " + offer.number, author: offer.firm)
 #set text(9.5pt, rgb("#1b1f24"), font: ("Source Sans 3", "DejaVu Sans Mono"), lang: "en", region: "za", number-width: "tabular")
 #set par(leading: 0.55em, spacing: 0.95em)
 #set table(stroke: (bottom: hairline, top: none, x: none), inset: (x: 4pt, y: 5pt))
@@ -42,7 +42,7 @@
       columns: (1fr, auto),
       column-gutter: 12pt,
       offer.registrations.join("  ·  "),
-      [#offer.reference #h(8pt) Page #here().page() of #counter(page).final().first()],
+      [#offer.number #h(8pt) Page #here().page() of #counter(page).final().first()],
     )
   },
 )
@@ -72,7 +72,7 @@
       columns: (auto, 1fr),
       align: (left, right),
       gutter: 8pt,
-      text(muted)[Number], offer.reference,
+      text(muted)[Number], offer.number,
       text(muted)[Date], offer.dated,
       ..if offer.incomplete == none { (text(muted)[Valid until], offer.valid_until) },
     )
@@ -182,7 +182,7 @@
   let blank(name) = [#v(22pt) #line(length: 100%, stroke: 0.5pt + muted) #v(-5pt) #caption(name)]
   block(breakable: false, above: 20pt, stroke: hairline, radius: 2pt, inset: 11pt, {
     block(below: 8pt, text(12pt, accent, weight: "semibold")[Acceptance])
-    [We accept quotation #offer.reference for #offer.total including VAT, on the terms above.]
+    [We accept quotation #offer.number for #offer.total including VAT, on the terms above.]
     grid(columns: (3fr, 3fr, 2fr, 2fr), column-gutter: 12pt, ..("Name and capacity", "Signature", "Date", "Order number").map(blank))
   })
 }

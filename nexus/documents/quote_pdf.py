@@ -18,7 +18,6 @@ from nexus.documents.schedule import (
     instead_of_amount,
     plain,
     printable,
-    reference,
     sections,
 )
 from nexus.domain.english import counted
@@ -59,7 +58,7 @@ def _content(offer: Offer) -> dict[str, Any]:
         "address": list(firm.address),
         "contacts": [contact for contact in (firm.phone, firm.email) if contact],
         "registrations": [f"{label} {value}" for label, value in registrations if value],
-        "reference": reference(offer),
+        "number": offer.number,
         "dated": _day(offer.dated),
         "valid_until": _day(offer.valid_until),
         "client": offer.client_name,

@@ -36,10 +36,6 @@ def plain(number: Decimal) -> str:
     return f"{number.normalize():f}"
 
 
-def reference(offer: Offer) -> str:
-    return f"{offer.number}, revision {offer.revision}" if offer.revision > 1 else offer.number
-
-
 def incomplete_notice(gaps: int) -> str:
     return f"INCOMPLETE: {counted(gaps, 'item')} not priced and not in the total. This is not an offer."
 

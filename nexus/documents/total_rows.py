@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 
 from nexus.documents.line_cells import LineCells, on_sheet
@@ -21,7 +21,10 @@ _PARTIAL = re.compile(r"\b(sub ?total|page total|total (\w+ ){1,2}page)\b|\bto c
 _TOTAL = re.compile(
     r"^(grand |net+ |tender |section |bill )?total\b|\btotal$|\bcarried (forward )?to\b|^tender (sum|price)"
 )
-_VAT = re.compile(r"^(add |plus )?(\d+ )*(vat|v a t|value added tax)\b(?! (no|number|reg))")
+_ANY_TOTAL = re.compile(
+    r"\btota+ls?\b|\b(tender|contract|bid|offer) (sum|price|amount|value)\b|\bamount due\b"
+)
+VAT = re.compile(r"^(add |plus )?(\d+ )*(vat|v a t|value added tax)\b(?! (no|number|reg))")
 _AMOUNT_TITLE = re.compile(r"(total )?(amount|total)( (r|rand|zar|excl\w* vat))?")
 _ADDITION = re.compile(r"contingenc|escalation|discount|\b(add|less|plus)\b")
 Span = tuple[Sheet, Cell, Cell]
@@ -34,7 +37,7 @@ def fill_totals(package: Package, lines: Iterable[LineCells], offer: Offer) -> N
         if cells.amount:
             by_sheet[cells.sheet.name][cells.line.place.row] = cells
     spans: defaultdict[str, list[Span]] = defaultdict(list)
-    labels = {name: _labels(sheet) for name, sheet in package.sheets.items()}
+    labels = {name: labels_of(sheet) for name, sheet in package.sheets.items()}
     bills = [name for name in by_sheet if not _is_summary(name, labels[name], by_sheet)]
     for name in bills:
         sheet, rows = package.sheets[name], by_sheet[name]
@@ -72,12 +75,23 @@ def _words(text: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", text.casefold()))
 
 
-def _labels(sheet: Sheet) -> dict[int, str]:
+def labels_of(sheet: Sheet) -> dict[int, str]:
     texts = defaultdict(list)
     for (row, _), value in sheet.contents():
         if isinstance(value, str) and value.strip() != "R":
             texts[row].append(value)
     return {row: _words(" ".join(words)) for row, words in texts.items()}
+
+
+def is_total(label: str) -> bool:
+    kinds = (_BROUGHT, _CARRIED, _PARTIAL, _TOTAL, _ANY_TOTAL)
+    return len(label.split()) <= _MAX_LABEL_WORDS and any(kind.search(label) for kind in kinds)
+
+
+def amount_titles(sheet: Sheet) -> Iterator[Cell]:
+    for cell, value in sheet.contents():
+        if isinstance(value, str) and _AMOUNT_TITLE.fullmatch(_words(value)):
+            yield cell
 
 
 def _amount_column(cells: LineCells) -> int:
@@ -150,7 +164,7 @@ def _closing_rows(labels: dict[int, str], after: int) -> list[int]:
     """The rows of the net total, the VAT and the gross total, where the sheet ends so."""
     rows = sorted(row for row in labels if row > after)
     for net, vat, gross in zip(rows, rows[1:], rows[2:], strict=False):
-        if _VAT.search(labels[vat]) and all(re.search("total|tender", labels[row]) for row in (net, gross)):
+        if VAT.search(labels[vat]) and all(re.search("total|tender", labels[row]) for row in (net, gross)):
             return [net, vat, gross]
     return []
 
@@ -169,12 +183,7 @@ def _summary(
     lines: Mapping[int, LineCells],
     offer: Offer,
 ) -> None:
-    titles = (
-        cell
-        for cell, value in sheet.contents()
-        if isinstance(value, str) and _AMOUNT_TITLE.fullmatch(_words(value))
-    )
-    top, column = next(titles, (0, 0))
+    top, column = next(amount_titles(sheet), (0, 0))
     rows = {row: label for row, label in sorted(labels.items()) if column and row > top}
     closing = _closing_rows(rows, top)
     listed = {row: name for row, label in rows.items() if (name := _section_named(label, spans)) is not None}
@@ -190,7 +199,7 @@ def _summary(
         elif closing and row == closing[0]:
             _close(sheet, closing, column, above, offer)
             return
-        elif _VAT.search(label) or _ADDITION.search(label):
+        elif VAT.search(label) or _ADDITION.search(label):
             # The quote knows nothing of this addition, so the totals below it are the client's to work out.
             return
         elif (_TOTAL.search(label) or _PARTIAL.search(label)) and "incl" not in label:

@@ -1,6 +1,7 @@
 """A client's workbook, edited as XML so that whatever is not touched stays byte for byte."""
 
 import posixpath
+from collections.abc import Collection
 from copy import deepcopy
 from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
@@ -13,7 +14,7 @@ from nexus.errors import TooLarge
 MAX_UNPACKED_BYTES = 300_000_000
 _TYPES = "[Content_Types].xml"
 _BEFORE_CALC = ("sheets", "functionGroups", "externalReferences", "definedNames")
-_BUILT_IN_PERCENTAGES = ("9", "10")
+_BUILT_IN_PERCENTAGES = {"9": "0%", "10": "0.00%"}
 _FIRST_CUSTOM_FORMAT = 164
 
 
@@ -52,16 +53,30 @@ class Package:
             for entry in main.iterfind("{*}definedNames/{*}definedName")
         ]
 
-    def shows_percent(self, style: int) -> bool:
+    def hidden_sheets(self) -> list[str]:
+        entries = self._tree(self._main).iterfind("{*}sheets/{*}sheet")
+        return [entry.get("name", "") for entry in entries if entry.get("state", "visible") != "visible"]
+
+    def attached(self, sheet: Sheet, kinds: Collection[str]) -> list[Element]:
+        return [
+            self._parse(path) for _, kind, path in self._related(self._paths[sheet.name]) if kind in kinds
+        ]
+
+    def kinds_of_part(self) -> set[str]:
+        return {kind for part in self._parts for _, kind, _ in self._related(part)}
+
+    def number_formats(self) -> list[str]:
+        """The format code of each cell style. Of the built-in formats, only percentages are spelt out."""
         styles = self._read("styles")
-        looks = styles.findall("{*}cellXfs/{*}xf")
-        number = looks[style].get("numFmtId") if style < len(looks) else None
-        codes = {
-            each.get("numFmtId"): each.get("formatCode", "")
+        codes = _BUILT_IN_PERCENTAGES | {
+            each.get("numFmtId", ""): each.get("formatCode", "")
             for each in styles.iterfind("{*}numFmts/{*}numFmt")
         }
-        unquoted = "".join(codes.get(number, "").replace("\\%", "").split('"')[::2])
-        return number in _BUILT_IN_PERCENTAGES or "%" in unquoted
+        return [codes.get(look.get("numFmtId", ""), "") for look in styles.iterfind("{*}cellXfs/{*}xf")]
+
+    def shows_percent(self, style: int) -> bool:
+        codes = self.number_formats()
+        return style < len(codes) and "%" in "".join(codes[style].replace("\\%", "").split('"')[::2])
 
     def captioned(self, style: int, caption: str) -> int:
         """A copy of a cell style that shows `caption` in place of zero."""

@@ -22,6 +22,11 @@ def address(cell: Cell) -> str:
     return str(xl_rowcol_to_cell(cell[0] - 1, cell[1] - 1))
 
 
+def reference_to(sheet: "Sheet", cell: Cell) -> str:
+    """For a message."""
+    return f"'{sheet.name}'!{address(cell)}"
+
+
 def _cell_at(name: str) -> Cell:
     row, column = xl_cell_to_rowcol(name)
     return row + 1, column + 1

@@ -4,41 +4,13 @@ from zipfile import ZipFile
 
 import openpyxl
 import pytest
-import xlsxwriter
 import xlwt
 
-from nexus.documents.priced_bill import fill_bill, priced_bill
-from nexus.domain.estimating.bill import Columns, Place
+from nexus.documents.priced_bill import priced_bill
+from nexus.domain.estimating.bill import Columns
 from nexus.errors import BadInput
-from tests.pricing.making import excluded, line, offer, priced, quote
-
-HEADER = ["Item", "Description", "Qty", "Rate", "Amount"]
-COLUMNS = Columns(quantity=3, rate=4, amount=5)
-
-
-def at(row, quantity=1, sheet="Bill", columns=COLUMNS, key=None, **more):
-    return line(
-        key or str(row), quantity=quantity, place=Place(sheet=sheet, row=row), columns=columns, **more
-    )
-
-
-@pytest.fixture
-def saved(tmp_path):
-    def save(*rows, decorate=None, **other_sheets):
-        with xlsxwriter.Workbook(tmp_path / "bill.xlsx") as workbook:
-            for name, its_rows in ({"Bill": [HEADER, *rows]} | other_sheets).items():
-                sheet = workbook.add_worksheet(name)
-                for number, row in enumerate(its_rows):
-                    sheet.write_row(number, 0, row)
-            if decorate:
-                decorate(workbook, workbook.worksheets()[0])
-        return tmp_path / "bill.xlsx"
-
-    return save
-
-
-def fill(path, lines, settlements):
-    return fill_bill(offer(quote(lines, settlements=settlements)), path)
+from tests.documents.workbooks import HEADER, at, fill
+from tests.pricing.making import excluded, offer, priced, quote
 
 
 def column(filled, letter="E", sheet="Bill", results=True):
@@ -62,7 +34,7 @@ def rewrite(path, *replacements, added=None):
 
 def test_rates_go_in_formulas_stay_and_stored_results_are_fresh(saved):
     totals = [["", "Total", "", "", "=SUM(E2:E3)"], ["", "With VAT", "", "", "=E4+ROUND(E4*15%,2)"]]
-    path = saved(["1", "A", 0, "", "=C2*D2"], ["2", "B", 4, 99, "=C3*D3"], *totals)
+    path = saved(["1", "A", 0, "", "=C2*D2"], ["2", "B", 4, "", "=C3*D3"], *totals)
     filled = fill(path, [at(2, 0), at(3, 4)], {"2": priced(450), "3": priced(100, 20)})
     assert column(filled, "D")[:2] == [450, 120]
     assert column(filled, results=False) == ["=C2*D2", "=C3*D3", "=SUM(E2:E3)", "=E4+ROUND(E4*15%,2)"]
@@ -160,9 +132,18 @@ def test_a_formula_that_gives_another_amount_is_replaced_and_reported(saved):
     assert filled.notes[0].endswith("replaced: 2, 3.")
 
 
-def test_a_total_that_misses_a_row_is_reported(saved):
-    path = saved(["1", "A", 1], ["2", "B", 1], ["", "Total", "", "", "=SUM(E2:E2)"])
-    assert "net total" in fill(path, [at(2), at(3)], {"2": priced(5), "3": priced(7)}).notes[0]
+def test_rates_that_were_already_typed_are_counted_and_named_when_they_change(saved):
+    typed = [5, 0, "", "R 12,50", 7.25, 1, 2, 3, 4]
+    path = saved(*[[str(row), "A", 1, rate] for row, rate in enumerate(typed, 2)])
+    filled = fill(path, [at(row) for row in range(2, 11)], dict.fromkeys("23456789", priced(5)))
+    (note,) = filled.notes
+    assert "6 rates already in the bill: 5 ('Bill'!D5 was R 12,50), 6 ('Bill'!D6 was 7.25)" in note
+    assert note.endswith("and 1 more.")
+
+
+def test_a_typed_amount_counts_as_the_rate_where_the_bill_has_no_rate_column(saved):
+    filled = fill(saved(["1", "A", 1, "", 70]), [at(2, columns=Columns(amount=5))], {"2": priced(5)})
+    assert "1 rate already in the bill: 2 ('Bill'!E2 was 70)" in filled.notes[0]
 
 
 @pytest.mark.parametrize("formula", ["=THEIR_OWN(C2,D2)", "=SUM(Bill:Bill!D2)*C2", "=SUM('Bill:Bill'!D2)*C2"])
@@ -204,6 +185,7 @@ def test_typed_totals_become_formulas_that_count_nothing_twice(saved):
     path = saved(*[["", label, "", "", 999] for label in labels], Summary=summary)
     lines = [at(row, section="Bill 1: Cables") for row in (2, 5)]
     filled = fill(path, lines, {"2": priced(100), "5": priced(20)})
+    assert filled.conflicts == ()
     assert column(filled) == [100, 100, 100, 20, 120]
     assert (column(filled, "B", "Summary"), filled.notes) == ([120, 120, 18, 138], ())
 

@@ -107,4 +107,4 @@ def one(bill_line, *products, settlement=None, **more):
 
 def offer(of, **more):
     details = {"firm": FIRM, "client_name": "A Client", "project": "A Project", "cover_note": ""} | more
-    return make_offer(of, number="Q-0001", revision=1, dated=TODAY, **details)
+    return make_offer(of, number="Q-0001", dated=TODAY, **details)

@@ -1,7 +1,7 @@
 """The estimating job, and the artifacts that its tools hand on."""
 
 from datetime import date
-from typing import Self
+from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -20,7 +20,7 @@ MAX_NOTE_CHARS = 2_000
 
 
 class EstimatingJob(Job):
-    CHANGEABLE = ("client", "client_name", "project", "note")
+    CHANGEABLE = ("client", "client_name", "project", "note", "workbook")
 
     bill: StoredFile | None = Field(None, description="A bill of quantities: xlsx, xls, csv or text PDF.")
     brief: str | None = Field(None, description='In place of a bill: "12 double sockets, 40 m of ...".')
@@ -28,6 +28,11 @@ class EstimatingJob(Job):
     client_name: OneLine = Field("", description="The client's name, as the quote shows it.")
     project: OneLine = Field("", description="The project's name, in place of the bill's title.")
     note: str = Field("", max_length=MAX_NOTE_CHARS, description="Your own cover note.")
+    workbook: Literal["ask", "keep", "plain"] = Field(
+        "ask",
+        description="'plain' sends a new workbook in place of the client's. "
+        "'keep' sends theirs with whatever is hidden in it. 'ask', the default, pauses if anything is.",
+    )
     settlements: dict[str, Settlement] = {}
 
     @model_validator(mode="after")
@@ -51,6 +56,10 @@ class Papers(Record):
     subject: str
     body: str
     for_client: tuple[StoredFile, ...]
+    conflicts: tuple[str, ...] = ()
+    """The workbook's totals that differ from the quote's."""
+    doubts: tuple[str, ...] = ()
+    """What nobody has yet agreed to send in the workbook."""
 
 
 class Dispatch(Record):

@@ -1,8 +1,9 @@
 """Proposes sending the quote. No tool can send it (BR-005)."""
 
+from collections.abc import Iterator
 from typing import Annotated
 
-from nexus.domain.english import counted
+from nexus.domain.english import counted, some
 from nexus.domain.firm import Firm
 from nexus.domain.money import rands
 from nexus.domain.record import Record
@@ -26,9 +27,12 @@ def _propose(call: Call, arguments: SendArguments) -> tuple[Dispatch, Report]:
     quote, client = context.artifacts.get(QUOTE, papers.quote), job_of(context).client
     firm = context.settings(FIRM_FILE, Firm).value
     basis = {name: version for result in context.results for name, version in result.report.basis.items()}
-    if missing := _missing(context, quote.gaps, firm, client, basis[RATE_BOOK_FILE]):
+    holds = tuple(_workbook_holds(papers, run.id))
+    if missing := _missing(context, quote.gaps, firm, client, basis[RATE_BOOK_FILE]) + holds:
         summary = "Not proposed. A person must first supply what is missing."
-        return Dispatch(), Report(summary=summary, missing=missing, pauses=bool(client or quote.gaps))
+        return Dispatch(), Report(
+            summary=summary, missing=missing, pauses=bool(client or quote.gaps or holds)
+        )
 
     letter = _letter(context, papers, firm, client or "")
     summary = f"Send quote {papers.number} for {rands(quote.total)} to {client}"
@@ -59,6 +63,22 @@ def _missing(context: RunContext, gaps: int, firm: Firm, client: str | None, rat
         f"There is no client address. Run `nexus runs resume {run.id} --set client=ADDRESS`.": not client,
     }
     return tuple(what for what, lacking in lacks.items() if lacking)
+
+
+def _workbook_holds(papers: Papers, run_id: str) -> Iterator[str]:
+    choose = f"nexus runs resume {run_id} --set workbook"
+    if papers.conflicts:
+        yield (
+            f"The workbook's totals differ from the quote's: {some(papers.conflicts, 4)}. "
+            f"If the quote is short, correct it with `nexus quotes settle {run_id} --quantity LINE=N`. "
+            f"Once the quote is right, `{choose}=plain` sends a new workbook in place of the client's. "
+            "Or mend the bill and start a new run."
+        )
+    if papers.doubts:
+        yield (
+            f"The workbook would go to the client with {some(papers.doubts)}. "
+            f"If all of that may go, run `{choose}=keep`. If not, `{choose}=plain` sends a new workbook."
+        )
 
 
 def _letter(context: RunContext, papers: Papers, firm: Firm, client: str) -> QuoteLetter:

@@ -58,7 +58,6 @@ def _papers(call: Call, arguments: WriteArguments, number: str) -> tuple[Papers,
     offer = make_offer(
         quote,
         number=number,
-        revision=context.run.revision,
         dated=quote.priced_on,
         firm=firm.value,
         client_name=job.client_name,
@@ -66,8 +65,10 @@ def _papers(call: Call, arguments: WriteArguments, number: str) -> tuple[Papers,
         cover_note=note,
     )
     files = context.workspace.files(context.run.tenant_id)
-    filled = fill_bill(offer, files.path(job.bill) if job.bill else None)
-    suffix = ".xlsm" if job.bill and PurePath(job.bill.name).suffix.lower() == ".xlsm" else ".xlsx"
+    filled = fill_bill(offer, files.path(job.bill) if job.bill and job.workbook != "plain" else None)
+    has_macros = job.bill and not filled.is_new and PurePath(job.bill.name).suffix.lower() == ".xlsm"
+    suffix = ".xlsm" if has_macros else ".xlsx"
+    kept = filled.doubts if job.workbook == "keep" else ()
     pdf = files.put(f"{number}-quote.pdf", quote_pdf(offer))
     workbook = files.put(f"{number}-priced-bill{suffix}", filled.data)
     private = files.put(f"{number}-build-up.xlsx", build_up(quote, number=number))
@@ -79,12 +80,14 @@ def _papers(call: Call, arguments: WriteArguments, number: str) -> tuple[Papers,
         subject=": ".join(filter(None, [f"Quotation {number}", offer.project[:200]])),
         body=_body(offer),
         for_client=(pdf, workbook),
+        conflicts=filled.conflicts,
+        doubts=() if kept else filled.doubts,
     )
     return papers, Report(
         summary=f"{number} written: the PDF, the priced bill and the private build-up.",
         basis={FIRM_FILE: firm.version},
         files=(RunFile(file=pdf), RunFile(file=workbook), RunFile(file=private, private=True)),
-        warnings=filled.notes,
+        warnings=(*filled.notes, *(f"The workbook goes to the client with {each}." for each in kept)),
     )
 
 

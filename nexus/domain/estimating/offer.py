@@ -14,7 +14,6 @@ class OfferLine(PricedLine):
 
 class Offer(Totals):
     number: str
-    revision: int
     dated: date
     firm: Firm
     client_name: str
@@ -35,7 +34,6 @@ def make_offer(
     quote: Quote,
     *,
     number: str,
-    revision: int,
     dated: date,
     firm: Firm,
     client_name: str,
@@ -45,7 +43,6 @@ def make_offer(
     return Offer(
         **_fields(quote, of=Totals),
         number=number,
-        revision=revision,
         dated=dated,
         firm=firm,
         client_name=client_name,
