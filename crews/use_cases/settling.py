@@ -43,6 +43,8 @@ class Rate(Record):
         return dict(zip(("rate", "install"), str(value).split("+", 1), strict=False))
 
     def on(self, line: BillLine, by: str) -> Priced:
+        if line.deducts:
+            return Priced(by=by, supply=-self.rate - (self.install or 0), install=Decimal(0))
         if self.install is None and (line.scope == "install" or line.kind == "labour"):
             return Priced(by=by, supply=Decimal(0), install=self.rate)
         return Priced(by=by, supply=self.rate, install=self.install or Decimal(0))

@@ -174,3 +174,31 @@ def test_every_row_is_a_line_a_heading_or_skipped(workbook):
 
 def test_item_numbers_saved_with_a_decimal_comma_keep_their_point(text_file):
     assert read_bill(text_file("Item;Description;Unit;Qty\n1,2;Socket;No;4")).lines[0].item == "1.2"
+
+
+@pytest.mark.parametrize(
+    ("above", "title"),
+    [("SUMMARY", ""), ("FINAL SUMMARY\nNew clinic", "New clinic"), ("New clinic - Summary", "New clinic")],
+)
+@pytest.mark.parametrize(
+    "summary",
+    [
+        "Bill|Description|Amount\n1|Power|0\n2|Lighting|0",
+        "Description|Amount\nBill 1: Power|0\nBill 2: Lighting|0\nTotal|0",
+        HEADER + "1|Power installation|Sum|1\n2|Lights|Sum|1",
+        HEADER + "1|Total of bill 1|Sum|1\n2|Brought forward from bill 2|Sum|1",
+        "Item|Description|Amount\n1|Power|0\n2|Lights|0\n|Sub-total|0\n|Add 15% VAT|0",
+        "Power|0\nLighting|0",
+    ],
+)
+def test_a_summary_in_front_gives_neither_a_title_nor_a_section(workbook, above, title, summary):
+    sheets = {
+        "Summary": f"{above}\n{summary}",
+        "Power": f"BILL 1: POWER\n{HEADER}1|Socket|No|4",
+        "Lighting": f"BILL 2: LIGHTING\n{HEADER}1|Bulkhead|No|6",
+    }
+    bill = read_bill(workbook(sheets))
+    assert (bill.title, [line.section for line in bill.lines]) == (
+        title,
+        ["BILL 1: POWER", "BILL 2: LIGHTING"],
+    )

@@ -213,3 +213,30 @@ def test_a_rate_that_the_client_states_provisionally_is_carried(lines):
     found = lines(SOCKET * 4 + "|*Sums stated provisionally*\n|a) Liaison officer|Month|6|5500|33000")
     line = list(found.values())[-1]
     assert (line.item, line.allowance, line.doubt) == ("a)", 33000, None)
+
+
+@pytest.mark.parametrize("item", ["1|16 mm cable", "1|16 mm cable|m", "1|16 mm cable|m|40"])
+@pytest.mark.parametrize(
+    "fixing",
+    [
+        ["Lay"],
+        ["Install in trench", "Install on cable tray"],
+        ["Draw into 110 mm sleeves (measured elsewhere)"],
+    ],
+)
+def test_a_cable_is_supplied_once_however_it_is_laid(lines, item, fixing):
+    found = lines("\n".join([item, "|Supply|m|40", *(f"|{text}|m|20" for text in fixing)])).values()
+    assert [line.scope for line in found] == ["supply", *["install"] * len(fixing)]
+    assert all(line.description.startswith("16 mm cable - ") and not line.doubt for line in found)
+
+
+@pytest.mark.parametrize(
+    "rows", ["1|16 mm cable|m|90\n2|Supply|m|40\n3|Lay|m|40", "1|16 mm cable\n2|Install in trench|m|40"]
+)
+def test_halves_that_may_buy_the_goods_twice_or_never_are_in_doubt(lines, rows):
+    assert lines(rows)["2"].doubt
+
+
+def test_work_that_names_its_own_goods_is_no_half_of_the_row_above(lines):
+    found = lines("1|Stove|No|1\n2|Labour only to move socket to wall|No|3")
+    assert (found["1"].scope, found["2"].description) == ("both", "Labour only to move socket to wall")

@@ -104,3 +104,22 @@ def test_a_full_width_heading_is_never_joined_to_an_item_unremarked(pdf, inset, 
     lines = read_bill(pdf(source)).lines
     assert [bool(line.doubt) for line in lines] == [False, False, is_in_doubt, False]
     assert is_in_doubt or lines[2].headings == (heading,)
+
+
+@pytest.mark.parametrize("label", ["left", "right", "center"])
+@pytest.mark.parametrize("inset", ["1.5pt", "2.5pt", "5pt"])
+@pytest.mark.parametrize("stroke", ["none", "0.5pt"])
+def test_right_aligned_item_numbers_stay_out_of_the_description(pdf, label, inset, stroke):
+    source = f"""#table(columns: (2cm, 8cm, 1.5cm, 1.5cm), stroke: {stroke}, inset: (x: {inset}, y: 5pt),
+      align: (right, left, left, right), align({label})[Item], [Description], [Unit], [Qty],
+      [1], [*Cables*], [], [], [1.9], [16 mm cable], [m], [9], [1.10], [Socket], [No], [4])"""
+    assert [(line.item, line.description, line.headings) for line in read_bill(pdf(source)).lines] == [
+        ("1.9", "16 mm cable", ("Cables",)),
+        ("1.10", "Socket", ("Cables",)),
+    ]
+
+
+def test_a_row_with_a_line_through_it_is_in_doubt(pdf):
+    source = """#table(columns: 4, [Item], [Description], [Unit], [Qty],
+      [1], strike[Socket], [No], [4], [2], underline[Switch], [No], [4])"""
+    assert ["struck" in (line.doubt or "") for line in read_bill(pdf(source)).lines] == [True, False]

@@ -110,3 +110,52 @@ def test_a_brief_past_the_limit_is_refused():
 def test_any_text_gives_a_quantity_a_doubt_or_a_refusal(tokens):
     with suppress(BadInput):
         assert all(line.quantity is not None or line.doubt for line in read_brief("".join(tokens)).lines)
+
+
+def scopes(text):
+    return ["?" if line.doubt else line.scope for line in read_brief(text).lines]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Labour only, client supplies all material: 12 sockets, 4 fans", ["install", "install"]),
+        ("Hi Sam, labour only please: 12 sockets, 4 fans", ["install", "install"]),
+        ("Labour only for 12 sockets and 4 fans", ["install", "install"]),
+        ("12 sockets, 4 fans. All materials supplied by the client.", ["install", "install"]),
+        ("Labour only:\nKitchen:\n4 fans\nLounge:\n3 sockets", ["install", "install"]),
+        ("Labour only:\n4 fans\nSupply and install:\n3 sockets", ["install", "both"]),
+        ("Supply only, no installation: 3 sockets", ["supply"]),
+        ("12 sockets, 4 fans, labour only", ["?", "install"]),
+        ("12 sockets and 4 fans (labour only)", ["?", "install"]),
+        ("12 sockets, 4 downlights. Client supplies the downlights", ["both", "?"]),
+        ("Client supplies all material except the cable: 4 sockets, 40 m surfix", ["?", "?"]),
+        ("4 fans supplied by client, 3 sockets", ["?", "both"]),
+        ("Remove 5 fittings and 3 sockets", ["both", "?"]),
+    ],
+)
+def test_who_supplies_the_goods_is_applied_where_plain_and_doubted_where_not(text, expected):
+    assert scopes(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "quantities"),
+    [
+        ("5 flats, each with 6 sockets and 4 downlights", [30, 20]),
+        ("Labour only: five identical flats each with 6 sockets, 20 m surfix", [30, 100]),
+        ("In each of the 5 flats: 6 sockets, 4 downlights", [30, 20]),
+        ("5 flats. Each flat needs 6 sockets and 4 downlights", [30, 20]),
+        ("5 flats each with:\n- 6 sockets\n- 4 downlights\n\nCommon area:\n2 bulkheads", [30, 20, 2]),
+        ("5 flats, each with 6 sockets, plus 1 main DB", [30, None]),
+        ("5 flats, each with 6 sockets. 2 floodlights", [30, None]),
+        ("5 flats: 6 sockets, 4 downlights", [None, None]),
+        ("5 flats with 6 sockets and 2 fans", [None, None]),
+        ("6 sockets and 4 downlights per flat", [None, None]),
+        ("6 sockets\n4 downlights\nx 5 flats", [None, None]),
+        ("12 sockets for 3 offices", [12]),
+        ("3 bedroom house: 12 sockets", [12]),
+        ("4 floodlights 50W each as per drawing", [4]),
+    ],
+)
+def test_quantities_for_each_place_are_multiplied_where_plain_and_asked_for_where_not(text, quantities):
+    assert [line.quantity for line in read_brief(text).lines] == quantities

@@ -58,6 +58,10 @@ class BillLine(Record):
     """For a percentage line, the client's own percentage ("contingencies, 10 %"), to be used unchanged."""
     percent_of: tuple[str, ...] = ()
     """For a percentage line, the keys of the lines that it is taken on."""
+    deducts: bool = False
+    """A discount or credit: a rate that a person gives for it is taken off the total."""
+    deducts: bool = False
+    """A discount or credit: a rate that a person gives for it is taken off the total."""
     doubt: str | None = None
     """Why the row could not be read with certainty. Such a line is never priced unasked."""
     place: Place

@@ -8,6 +8,7 @@ from nexus.domain.estimating.bill import Kind
 from nexus.domain.phrases import Phrases
 
 Scope = Literal["both", "supply", "install"]
+_PLACE_WORDS = ("position", "route", "of_route")
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,16 @@ class Kinds:
         for name in ("rate_only", "supply", "install", "filler"):
             text = self.words[name].removed_from(text)
         return text
+
+    def only_places(self, text: str) -> bool:
+        """True of "Install in trench", which says where goods go but not what they are."""
+        words = self.words["elsewhere"].removed_from(text.partition("(")[0]).split()
+        at = next((at for at, word in enumerate(words) if self.words["position"].equals(word)), 0)
+        verbs = " ".join(words[:at])
+        is_bare = not self.subject(verbs) or not self.subject(" ".join(words[: at + 1]))
+        place = (word for word in words[at:] if not word[0].isdigit())
+        is_place = all(any(self.words[name].equals(word) for name in _PLACE_WORDS) for word in place)
+        return bool(verbs) and is_bare and is_place and self.words["route"].equals(words[-1])
 
     def trades_in(self, text: str) -> set[str]:
         return {trade for trade, words in self.trades.items() if words.within(text)}

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from nexus.domain.estimating.bill import Place
 from nexus.domain.estimating.kinds import Scope
 from nexus.readers.bill.layout import Layout
+from nexus.readers.bill.marks import is_adjustment, is_left_out_of_total
 from nexus.readers.bill.numbering import ItemNumber, item_number, restore_zero
 from nexus.readers.bill.words import kind_words, kinds, row_words
 from nexus.readers.tables.grid import Look, Row
@@ -13,7 +14,7 @@ from nexus.readers.tables.number_formats import as_shown
 
 NOTHING = re.compile(r"[R0 .,\-–—_…]*")
 LONGEST_ITEM_NUMBER = 16
-LONGEST_PART = 50
+LONGEST_PART = 70
 
 
 @dataclass(slots=True)
@@ -81,7 +82,7 @@ def entry_of(row: Row, place: Place, layout: Layout, previous_item: str) -> Entr
 
 
 def is_part(text: str) -> bool:
-    """Whether the text only says "Supply" or "Install", leaving the goods to the row above."""
+    """Whether the text only says "Supply" or "Install on tray", leaving the goods to the row above."""
     return part_of(text) is not None
 
 
@@ -89,6 +90,8 @@ def part_of(text: str) -> Scope | None:
     if len(text) > LONGEST_PART:
         return None
     scope = kinds().implied_scope(text)
+    if scope == "install" and kinds().only_places(text):
+        return scope
     return scope if scope in ("supply", "install") and not kinds().subject(text) else None
 
 
@@ -99,4 +102,5 @@ def is_arithmetic(entry: Entry) -> bool:
         return not entry.unit or "%" in entry.unit
     if entry.has_measure and entry.text and entry.unit not in ("R", "Total"):
         return False
-    return any(row_words(name).within(text) for name in ("total", "carried", "brought"))
+    is_named = any(row_words(name).within(text) for name in ("total", "carried", "brought"))
+    return is_named and not is_left_out_of_total(text) and not is_adjustment(text)

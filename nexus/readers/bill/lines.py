@@ -8,11 +8,11 @@ from nexus.domain.estimating.bill import Kind
 from nexus.domain.estimating.kinds import Scope
 from nexus.readers.bill.entries import Entry
 from nexus.readers.bill.figures import Doubt, Figures, is_allowed_for, sums_in
+from nexus.readers.bill.marks import PERCENT, is_adjustment, is_deduction
 from nexus.readers.bill.structure import Draft
 from nexus.readers.bill.words import kind_words, kinds
 
 SMALLEST_SUM = 100
-PERCENT = re.compile(r"(\d{1,3}(?:[.,]\d+)?) ?%")
 
 
 @dataclass(slots=True, eq=False)
@@ -31,6 +31,7 @@ class Line:
     is_percentage: bool = False
     percent: Decimal | None = None
     percent_of: tuple[str, ...] = ()
+    deducts: bool = False
     doubt: str | None = None
 
     @property
@@ -69,7 +70,9 @@ def line_of(draft: Draft, figures: Figures, previous: Line | None) -> Line:
             _read_sum(line, figures, kind_words("sum_unit").equals(counted))
     except Doubt as doubt:
         line.doubt = str(doubt)
-    line.doubt = _doubt_about_row(entry) or line.doubt or draft.doubt
+    if is_deduction(description) and (line.is_percentage or kinds().is_lump(line.unit)):
+        line.kind, line.needs_goods, line.deducts = Kind.PROVISIONAL, False, (line.quantity or 0) >= 0
+    line.doubt = _doubt_about_row(entry) or _doubt_about_row(measure) or line.doubt or draft.doubt
     return line
 
 
@@ -107,24 +110,25 @@ def _is_percentage(line: Line) -> bool:
     if kind_words("percent_unit").equals(line.unit):
         return True
     is_extra = kind_words("on_cost").within(entry.text) or kind_words("whole_bill").within(entry.text)
-    is_stated = "%" in entry.text or "%" in entry.row.text(entry.layout.quantity)
+    figures = (entry.layout.quantity, *entry.layout.rates)
+    cells = (entry.row.text(at) + entry.row.look(at).number_format for at in figures if entry.row.text(at))
+    is_stated = "%" in entry.text or PERCENT.search(entry.text) or any("%" in cell for cell in cells)
     return (
-        is_extra
-        and is_stated
+        (is_extra or is_adjustment(entry.text))
+        and bool(is_stated)
         and kinds().is_lump(line.unit)
         and not sums_in(entry.text)
-        and not _has_fixed_amount(entry)
     )
 
 
-def _has_fixed_amount(entry: Entry) -> bool:
+def has_fixed_amount(entry: Entry) -> bool:
     return entry.holds(entry.layout.amount) and not entry.row.formula(entry.layout.amount)
 
 
 def _read_sum(line: Line, figures: Figures, is_marked: bool) -> None:
     """Carry the client's own sum, if the line is one."""
     entry, is_lump = line.entry, kinds().is_lump(line.unit)
-    if is_lump and _is_on_cost(line.description) and not _has_fixed_amount(entry):
+    if is_lump and _is_on_cost(line.description) and not has_fixed_amount(entry):
         line.kind, line.needs_goods = Kind.PRELIMINARY, False
         return
     is_marked = is_marked or kind_words("sum_unit").equals(line.unit)
@@ -178,8 +182,11 @@ def _covers_goods_only(line: Line) -> bool:
 def _doubt_about_row(entry: Entry) -> str | None:
     if entry.row.hidden:
         return "The row is hidden in the client's workbook. Price it or exclude it."
-    if entry.look.struck:
-        return "The row is struck out in the client's workbook. Price it or exclude it."
+    layout = entry.layout
+    if entry.look.struck or any(
+        entry.row.look(column).struck for column in (layout.item, layout.unit, layout.quantity, layout.amount)
+    ):
+        return "The row is struck out in the client's bill, wholly or in part. Price it or exclude it."
     if entry.row.may_be_two:
         return (
             "The PDF does not show whether this row's lines are one description, or a heading and an item. "

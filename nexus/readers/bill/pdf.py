@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from nexus.errors import BadInput
 from nexus.readers.bill.layout import Layout, layout_of
+from nexus.readers.bill.pdf_numbers import past_numbers, runs_with_numbers_apart
 from nexus.readers.bill.pdf_rows import Printed, RowGatherer
 from nexus.readers.bill.words import header_finder, kind_words
 from nexus.readers.tables.grid import Row, Sheet
@@ -48,7 +49,7 @@ class _PageReader:
         self._table: Table | None = None
 
     def sheet(self, page: Page) -> Sheet:
-        lines = [runs(line, page) for line in page.lines]
+        lines = runs_with_numbers_apart(page)
         margins = []
         while lines and _signature(lines[-1]) in self._footers:
             margins.append(_title(lines.pop()))
@@ -59,7 +60,10 @@ class _PageReader:
         for header, stop in zip(headers, [*(other.start for other in headers[1:]), len(lines)], strict=False):
             body, layout = lines[header.end : stop], header.layout
             figures = {layout.quantity, layout.amount, *layout.rates}
-            self._table = Table(layout, boundaries(header.labels, body, page, figures))
+            cuts = boundaries(header.labels, body, page, figures)
+            if layout.item == 0:
+                cuts[0] = past_numbers(cuts[0], spans(header.labels)[1][0], body)
+            self._table = Table(layout, cuts)
             rows.append(Row(0, _label_texts(lines[header.start : header.end], header.labels)))
             rows += self._body(body, page)
         for number, row in enumerate([*rows, *margins], 1):

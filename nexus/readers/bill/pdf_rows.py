@@ -160,7 +160,14 @@ def _look(cell: Word, left: float, page: Page) -> Look:
         cell.left - 1.2 < rule.start and rule.end < cell.right + cell.size_pt for rule in beneath
     )
     indent = int((cell.left - left) / INDENT_STEP_PT)
-    return Look(cell.bold, is_underlined, cell.italic, round(cell.size_pt * 2) / 2, indent)
+    return Look(
+        cell.bold, is_underlined, cell.italic, round(cell.size_pt * 2) / 2, indent, _is_struck(cell, page)
+    )
+
+
+def _is_struck(cell: Word, page: Page) -> bool:
+    top, bottom = (bisect(page.across, (cell.baseline - em * cell.size_pt,)) for em in (0.45, 0.15))
+    return any(rule.start < cell.right - 1 and rule.end > cell.left + 1 for rule in page.across[top:bottom])
 
 
 def _is_half(line: Printed) -> bool:

@@ -5,15 +5,19 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from nexus.domain.estimating.bill import Kind
+from nexus.domain.money import rands
 from nexus.readers.bill.figures import Doubt, Figures, sums_in
-from nexus.readers.bill.lines import PERCENT, Line
+from nexus.readers.bill.lines import Line, has_fixed_amount
+from nexus.readers.bill.marks import PERCENT, is_adjustment
 from nexus.readers.bill.words import kind_words
 from nexus.readers.number_words import SPELT, spelt_number
+from nexus.readers.tables.grid import Row
 
 ITEM = r"[A-Z]{0,3}\d+(?:\.\d+)*(?: ?\([a-z]\))?|\([a-z]\)"
 CITED = re.compile(rf"(?<![\w.])({ITEM})(?: ?(?:to|-|–) ?(?:[Ii]tem )?({ITEM}))?(?![\w%]| %)")
 COUNTED = re.compile(rf"\b({SPELT}|\d\d?) (?:\w+ )?(?:items|sums)\b")
 LARGEST_PERCENT = 100
+ROUNDING_RANDS = 1
 
 
 def settle_percentages(lines: Sequence[Line], figures: Figures) -> None:
@@ -31,17 +35,55 @@ def _settle(line: Line, lines: Sequence[Line], index: int, figures: Figures) -> 
     bases = (
         _by_formula(line, lines, figures) or _by_wording(line, before) or _by_position(line, before, lines)
     )
+    if line.deducts:
+        if line.percent is None:
+            raise Doubt("The row takes a percentage off the total. Give that percentage, or exclude it.")
+        line.percent = -abs(line.percent)
     if stated is not None:
         line.quantity = stated
-        if (
-            any(base.allowance is None for base in bases)
-            or sum(base.allowance or 0 for base in bases) != stated
-        ):
+        if not _is_running_total(line, stated, bases, figures):
+            if not bases and _is_on_whole(line) and not sums_in(line.entry.text):
+                raise Doubt(f"The row's {rands(stated)} may be an old total. Give the sum it is taken on.")
             # The bill's own figure stands, even where the lines above add up to another.
             return
+    elif has_fixed_amount(line.entry) and not kind_words("percent_unit").equals(line.unit):
+        _check_printed_amount(line, bases, figures)
     line.percent_of = tuple(base.key for base in bases if base.kind is not Kind.RATE_ONLY)
     if not line.percent_of:
         raise Doubt("The bill does not say what this percentage is taken on.")
+
+
+def _is_running_total(line: Line, stated: Decimal, bases: Sequence[Line], figures: Figures) -> bool:
+    """Whether the figure is only what the lines came to when the bill was saved, before they were priced."""
+    if sums_in(line.entry.text) and any(base.allowance is None for base in bases):
+        return False
+    return bool(bases) and _printed_total(bases, figures) == stated
+
+
+def _check_printed_amount(line: Line, bases: Sequence[Line], figures: Figures) -> None:
+    """Without its formula, an amount is known to be a saved result only if the percentage gives it."""
+    amount = figures.money(line.entry, line.entry.layout.amount)
+    if not amount:
+        return
+    if bases and line.percent is not None:
+        result = _printed_total(bases, figures) * line.percent / 100
+        if abs(abs(result) - abs(amount)) < ROUNDING_RANDS:
+            return
+    line.is_percentage, line.percent = False, None
+    line.allowance = -abs(amount) if line.deducts else amount
+    raise Doubt(
+        f"The row gives a percentage and {rands(amount)}, which may be an old result and not a fixed sum. "
+        "Give the sum."
+    )
+
+
+def _printed_total(lines: Sequence[Line], figures: Figures) -> Decimal:
+    amounts = (line.allowance or figures.money(line.entry, line.entry.layout.amount) for line in lines)
+    return sum(filter(None, amounts), Decimal(0))
+
+
+def _is_on_whole(line: Line) -> bool:
+    return kind_words("whole_bill").within(line.description)
 
 
 def _stated_figures(line: Line, figures: Figures) -> Decimal | None:
@@ -50,6 +92,8 @@ def _stated_figures(line: Line, figures: Figures) -> Decimal | None:
     column = entry.layout.quantity
     text = entry.row.text(column)
     worded = PERCENT.findall(f"{entry.text} {text}")
+    if not worded and (_is_on_whole(line) or not kind_words("percent_unit").equals(line.unit)):
+        worded = PERCENT.findall(" ".join(_as_percent(entry.row, rate) for rate in entry.layout.rates))
     if len(set(worded)) == 1 and not re.search(r"(?i)\b(max|exceed|up to|limit)", entry.text):
         line.percent = Decimal(worded[0].replace(",", "."))
     is_uncalculated = not text and entry.row.formula(column)
@@ -65,6 +109,12 @@ def _stated_figures(line: Line, figures: Figures) -> Decimal | None:
     if (rate := figures.rate(entry)) > LARGEST_PERCENT:
         return rate
     return next((amount for amount, _ in sums_in(entry.text)), None)
+
+
+def _as_percent(row: Row, column: int) -> str:
+    value = row.value(column)
+    is_fraction = isinstance(value, float) and value and "%" in row.look(column).number_format
+    return f"{Decimal(row.text(column)).scaleb(2):f}%" if is_fraction else row.text(column)
 
 
 def _by_formula(line: Line, lines: Sequence[Line], figures: Figures) -> list[Line]:
@@ -99,10 +149,12 @@ def _by_position(line: Line, before: Sequence[Line], lines: Sequence[Line]) -> l
     text = line.description.lower()
     if line.draft.in_summary:
         return [other for other in lines if not other.draft.in_summary or other in before]
-    if kind_words("whole_bill").within(text):
+    if _is_on_whole(line):
         # Only at the foot of a bill of one section is it plain what "the total" is.
         is_at_foot = all(other.is_percentage for other in lines[len(before) :])
         return list(before) if is_at_foot else []
+    if is_adjustment(text) and not kind_words("on_cost").within(text):
+        return []
     sums: list[Line] = []
     for other in reversed(before):
         is_sum = other.kind is Kind.PROVISIONAL and not other.is_percentage

@@ -1,18 +1,23 @@
 """From a file to a `Bill`."""
 
+import re
+from collections.abc import Iterable
 from pathlib import Path
 
 from nexus.domain.estimating.bill import Bill, BillLine
 from nexus.domain.phrases import plain
 from nexus.errors import BadInput
 from nexus.readers import limits
+from nexus.readers.bill.entries import Entry
 from nexus.readers.bill.figures import Figures
 from nexus.readers.bill.keys import assign_keys
 from nexus.readers.bill.lines import Line, line_of
 from nexus.readers.bill.percentages import settle_percentages
 from nexus.readers.bill.scopes import settle_scopes
 from nexus.readers.bill.sheets import SheetReader
+from nexus.readers.bill.standing import settle_standing
 from nexus.readers.bill.structure import Draft, Structure
+from nexus.readers.bill.titles import division, project_title
 from nexus.readers.bill.words import row_words
 from nexus.readers.tables.files import is_pdf, read_bytes, read_sheets
 from nexus.readers.tables.grid import Sheet
@@ -33,7 +38,7 @@ def read_bill(path: Path) -> Bill:
         )
     return Bill(
         source=path.name,
-        title=next(iter(reader.titles), ""),
+        title=project_title(reader.titles, (draft.section for draft in drafts)),
         lines=tuple(map(_finished, _lines(drafts, sheets))),
         skipped=tuple(reader.structure.skipped),
         warnings=tuple(reader.warnings),
@@ -58,13 +63,27 @@ def _without_listed_bills(structure: Structure) -> list[Draft]:
     for draft in structure.drafts:
         name = f" {plain(draft.entry.text)} "
         may_list = draft.in_summary or draft.entry.layout.is_amount_only
-        if may_list and any(name in title for section, title in sections.items() if section != draft.section):
+        is_named = any(name in title for section, title in sections.items() if section != draft.section)
+        is_extra = row_words("summary_extra").within(name)
+        if (may_list and is_named) or (draft.in_summary and not is_extra and _cites(draft.entry, sections)):
             structure.skip(draft.entry.place, str(draft.entry.row), "a row of the summary")
             continue
-        if draft.in_summary and not row_words("summary_extra").within(name):
+        if draft.in_summary and not is_extra:
             draft.doubt = "The row is in a summary, so it may only repeat a total. Price it or exclude it."
         kept.append(draft)
     return sorted(kept, key=lambda draft: draft.in_summary)
+
+
+def _cites(entry: Entry, sections: Iterable[str]) -> bool:
+    """By the section's number, in the row's words or as its item, or by the section's name and no more."""
+    cited = {division(entry.text[found.start() :]) for found in re.finditer(r"\b[A-Za-z]", entry.text)}
+    for section in sections:
+        named = division(section)
+        if named and (named in cited or named[1] == entry.item.rstrip(".")):
+            return True
+        if plain(section) == row_words("summary_padding").removed_from(entry.text):
+            return True
+    return False
 
 
 def _lines(drafts: list[Draft], sheets: list[Sheet]) -> list[Line]:
@@ -74,6 +93,7 @@ def _lines(drafts: list[Draft], sheets: list[Sheet]) -> list[Line]:
     for draft in drafts:
         lines.append(line_of(draft, figures, lines[-1] if lines else None))
     settle_scopes(lines)
+    settle_standing(lines)
     assign_keys(lines)
     settle_percentages(lines, figures)
     return lines
@@ -94,6 +114,8 @@ def _finished(line: Line) -> BillLine:
         allowance=line.allowance,
         percent=line.percent,
         percent_of=line.percent_of,
+        deducts=line.deducts,
+        deducts=line.deducts,
         doubt=line.doubt,
         place=line.entry.place,
         columns=line.entry.layout.columns,

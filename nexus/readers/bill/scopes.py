@@ -37,6 +37,7 @@ def settle_scopes(lines: Sequence[Line]) -> None:
         if hint.is_stated or (hint.is_bare_heading and has_both):
             line.scope = hint.scope
     _pair_twins({line: hint.scope for line, hint in hints.items() if hint.scope != "both"})
+    _doubt_unsupplied(work)
     _settle_fixing(work)
 
 
@@ -64,6 +65,15 @@ def _pair_twins(scopes: dict[Line, Scope]) -> None:
         alike = (mine <= theirs or theirs <= mine for theirs in counted[line.unit, line.quantity, other])
         if (line.draft.section, mine, other) in named or any(alike):
             line.scope = scope
+
+
+def _doubt_unsupplied(work: Sequence[Line]) -> None:
+    """With no "Supply" row beside it, "Install in trench" may as well be meant to buy the goods."""
+    supplied = {line.draft.subject or line.entry.text for line in work if line.scope == "supply"}
+    for line in work:
+        is_placed = part_of(line.entry.text) and kinds().only_places(line.entry.text)
+        if is_placed and line.draft.subject not in supplied:
+            line.doubt = line.doubt or "No row supplies these goods. Give a rate, with them or without."
 
 
 def _settle_fixing(work: Sequence[Line]) -> None:

@@ -65,7 +65,7 @@ class SheetReader:
     def _read_loose(self, sheet: Sheet) -> None:
         """A cover or a page of notes, unless it has rows with a unit and a quantity."""
         layout = _guessed_layout(sheet.rows) if sheet.name else None
-        self.titles += map(str, sheet.rows[:1])
+        self.titles += (str(row) for row in sheet.rows[:2] if row is sheet.rows[0] or _is_one_cell(row))
         for row in sheet.rows:
             if layout and _is_item(row, layout):
                 entry = entry_of(row, place_of(sheet, row), layout, "")
@@ -108,6 +108,10 @@ class SheetReader:
 
 def place_of(sheet: Sheet, row: Row) -> Place:
     return Place(sheet=sheet.name, page=row.page, row=row.number)
+
+
+def _is_one_cell(row: Row) -> bool:
+    return sum(cell != "" for cell in row.cells) == 1
 
 
 def _fits(rows: Sequence[Row], layout: Layout) -> bool:

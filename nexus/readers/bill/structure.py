@@ -6,9 +6,11 @@ from dataclasses import dataclass, field, replace
 from nexus.domain.estimating.bill import Place, Skipped
 from nexus.domain.phrases import plain
 from nexus.readers.bill.entries import Entry, is_arithmetic, is_part
+from nexus.readers.bill.marks import is_adjustment, is_left_out_of_total
 from nexus.readers.bill.numbering import ItemNumber, item_number
 from nexus.readers.bill.outline import Heading, Outline
-from nexus.readers.bill.titles import CONTINUED, DIVISION, division, masked
+from nexus.readers.bill.parts import MAY_REPEAT, has_quantity, is_half, leads_parts, repeats_supply
+from nexus.readers.bill.titles import CONTINUED, DIVISION, division, is_summary_title, masked
 from nexus.readers.bill.words import kind_words, kinds, row_words
 
 SPECIFIES = re.compile(r"(?i)(?:notes?|n\.?b)\W+all (?:\S+ ){1,5}(?:are|is|shall be|to be|must be)\b")
@@ -61,7 +63,7 @@ class Structure:
         elif not named and unseen and self._is_totalled:
             self._begin_section(unseen[-1])
         self._titles = set(map(masked, titles)) | (self._titles if continues else set())
-        is_summary = row_words("summary").within(name) or any(map(row_words("summary_title").within, titles))
+        is_summary = row_words("summary").within(name) or any(map(is_summary_title, titles))
         self._in_summary = was_summary or is_summary
 
     def skip(self, place: Place, text: str, reason: str) -> None:
@@ -89,6 +91,7 @@ class Structure:
         if (
             not entry.has_measure
             and not entry.number
+            and not is_adjustment(entry.text)
             and (not entry.text or "SUM(" in entry.row.formula(entry.layout.amount))
         ):
             return "a total or carried amount"
@@ -98,7 +101,7 @@ class Structure:
         text = entry.text
         if not text or PAGE_NUMBER.fullmatch(plain(text)):
             return "no description, unit or quantity"
-        if row_words("summary_title").within(text) and len(text.split()) < 8:
+        if is_summary_title(text) and len(text.split()) < 8:
             self._in_summary = True
             return "the title of a summary"
         if entry.row.hidden or entry.look.struck or row_words("unused").equals(text):
@@ -130,14 +133,9 @@ class Structure:
         return not (is_next_section and entry.is_bare and not entry.layout.is_amount_only)
 
     def _take(self, entry: Entry, later: list[Entry]) -> None:
-        if is_part(entry.text) and not (entry.is_bare and not self._parent):
+        if is_half(entry, self._parent):
             self._add_part(entry)
-        elif (
-            later
-            and is_part(later[0].text)
-            and (entry.is_bare or not _has_quantity(later[0]))
-            and _leads_parts(entry, later)
-        ):
+        elif leads_parts(entry, later):
             self._parent = entry
             self._last_item = entry.item or self._last_item
         elif not entry.is_bare or self._in_summary_as_sum(entry):
@@ -159,6 +157,8 @@ class Structure:
         return bool(is_lump) or row_words("summary_extra").within(entry.text)
 
     def _may_be_item(self, entry: Entry, later: list[Entry]) -> bool:
+        if is_adjustment(entry.text):
+            return True
         if entry.is_emphasised or entry.text.endswith(":") or division(entry.text):
             return False
         if not entry.item:
@@ -224,10 +224,11 @@ class Structure:
             draft = self._draft(entry, entry.number, None)
             if last and last.headings == draft.headings:
                 draft.subject = last.subject or last.entry.text
+                draft.doubt = MAY_REPEAT if repeats_supply(entry, last.entry) else None
             self.drafts.append(draft)
             return
         draft = self._draft(entry, parent.number or entry.number, None)
-        measured_by = None if _has_quantity(entry) else parent
+        measured_by = None if has_quantity(entry) else parent
         self.drafts.append(replace(draft, subject=parent.text, measured_by=measured_by))
 
     def _draft(self, entry: Entry, number: ItemNumber, doubt: str | None) -> Draft:
@@ -244,20 +245,9 @@ class Structure:
         )
 
 
-def _has_quantity(entry: Entry) -> bool:
-    return bool(entry.row.text(entry.layout.quantity) or entry.row.formula(entry.layout.quantity))
-
-
-def _leads_parts(entry: Entry, later: list[Entry]) -> bool:
-    """A "Supply" row with numbered lines beneath it is a heading, and the row above it is one too."""
-    if not later[0].is_bare:
-        return not kind_words("rate_only").within(str(later[0].row)) or entry.is_bare
-    return entry.has_measure and len(later) > 1 and is_part(later[1].text)
-
-
 def _names_sum(entry: Entry) -> bool:
     is_allowed = kind_words("provisional").within(entry.text) or kind_words("allow").opens(entry.text)
-    return is_allowed and bool(re.search(r"\bR ?\d|\d ?%", entry.text))
+    return is_adjustment(entry.text) or (is_allowed and bool(re.search(r"\bR ?\d|\d ?%", entry.text)))
 
 
 def _is_note(entry: Entry) -> bool:
@@ -265,6 +255,8 @@ def _is_note(entry: Entry) -> bool:
     text = entry.text
     if SPECIFIES.match(text) and kinds().trades_in(text) and not row_words("about_rates").within(text):
         return False  # "Note: all cables are aluminium" bears on the goods, so it stands as a heading
+    if is_left_out_of_total(text) and row_words("pointer").within(text):
+        return False
     if text.lower().startswith("note"):
         return row_words("note").within(text)
     is_instruction = entry.item or text.endswith(":") or row_words("instruction").within(text)

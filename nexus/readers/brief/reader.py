@@ -1,145 +1,179 @@
 """From typed text to a `Bill`."""
 
 import re
-from collections.abc import Iterator
+from dataclasses import dataclass, field
 
 from nexus.domain.estimating.bill import Bill, BillLine, Kind, Place, Skipped
 from nexus.errors import BadInput
 from nexus.readers import limits
 from nexus.readers.bill.words import kinds
-from nexus.readers.brief.quantities import Measured, measure, opens_with_quantity, words
+from nexus.readers.brief.items import is_talk, items_in, without_lead_in
+from nexus.readers.brief.quantities import Measured, measure, words
+from nexus.readers.brief.repeats import Repeat, counted_places, hints_at_repeat, opening_repeat
+from nexus.readers.brief.terms import Asked, Terms, is_term
 
 SOURCE = "brief"
 BULLET = re.compile(r"^(?:[-*•·–>]+|\(?(?:\d{1,2}|[a-z])\)|\d{1,2}\.(?= )) *")
 SENTENCE_END = re.compile(
     r"[;!?]|(?<!\bno)(?<!approx)(?<!\bqty)(?<!incl)(?<!\bdia)(?<!\bsq)\.(?: |$)", re.IGNORECASE
 )
-JOIN = re.compile(
-    r"((?:(?<!\d),|,(?!\d)) ?(?:and |plus )?|(?<!hundred) (?:and|&|\+|plus|as well as) )(?![^(]*\))",
-    re.IGNORECASE,
-)
+UNPUNCTUATED = re.compile(r"(?i)^(labou?r only)(?: for| to (?:install|fit)| -)? (?=\d)")
 NO_QUANTITY = "No clear quantity is given."
-LONGEST_LEAD_IN_WORDS = 14
+SUPPLIED_TOO = (
+    "The brief is for labour only, but asks for this to be supplied. Confirm the item, or give a rate."
+)
+LONGEST_QUOTATION = 80
 
 
 def read_brief(text: str) -> Bill:
     limits.within(len(text), limits.BRIEF_CHARACTERS, "characters", "The brief")
-    lines: list[BillLine] = []
-    skipped: list[Skipped] = []
-    headings: tuple[str, ...] = ()
-    is_signed_off = False
-    for place, part in _parts(text):
-        verb, asked = _without_lead_in(part)
-        found = measure(asked)
-        is_signed_off = is_signed_off or (bool(lines) and words("farewell").within(part))
-        if part.endswith(":") and found.quantity is None:
-            headings = (heading,) if (heading := f"{verb} {asked}".strip(" :")) and not _is_talk(part) else ()
-            skipped.append(Skipped(place=place, text=part, reason="an introduction"))
-        elif not re.search(r"[^\W\d]", asked) or (
-            (is_signed_off or _is_talk(part)) and not _names_goods(found)
-        ):
-            skipped.append(Skipped(place=place, text=part, reason="a greeting or request that names nothing"))
-        else:
-            lines.append(_line(str(len(lines) + 1), verb, found, headings, place))
-    if not lines:
+    reading = _Reading()
+    for number, row in enumerate(text.replace("×", " x ").splitlines(), 1):
+        reading.read_row(number, BULLET.sub("", " ".join(row.replace("\t", " - ").split())))
+    if not reading.items:
         raise BadInput(
             'The brief names no items. Write it like "12 double sockets, 40 m of 16 mm 4-core armoured".'
         )
-    return Bill(source=SOURCE, lines=tuple(lines), skipped=tuple(skipped))
+    lines = (_line(str(number), item) for number, item in enumerate(reading.finish(), 1))
+    return Bill(source=SOURCE, lines=tuple(lines), skipped=tuple(reading.skipped))
 
 
-def _parts(text: str) -> Iterator[tuple[Place, str]]:
-    for number, row in enumerate(text.replace("×", " x ").splitlines(), 1):
-        typed = BULLET.sub("", " ".join(row.replace("\t", " - ").split()))
-        for sentence in SENTENCE_END.split(typed):
-            introduction, colon, rest = sentence.strip().partition(": ")
-            if (
-                colon
-                and measure(introduction).quantity is None
-                and not words("goods").within(introduction)
-                and measure(_items(rest)[0]).description
-            ):
-                yield Place(row=number), f"{introduction}:"
-                sentence = rest
-            yield from ((Place(row=number), item) for item in _items(sentence.strip()) if item)
+@dataclass
+class _Reading:
+    items: list[Asked] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    terms: Terms = field(default_factory=Terms)
+    _headings: tuple[str, ...] = ()
+    _is_signed_off: bool = False
+    _row: int = 0
+    _sentence: int = 0
+    _counted: Repeat | None = None
+    _repeat: Repeat | None = None
+    _repeats_from: int = 0
+    _is_list: bool = False
+    """The repeat introduces rows of their own, and so outlasts its sentence."""
 
+    def read_row(self, number: int, typed: str) -> None:
+        self._row = number
+        if not typed and len(self.items) > self._repeats_from:
+            self._unsettle()
+        for sentence in filter(None, map(str.strip, SENTENCE_END.split(typed))):
+            self._sentence += 1
+            if not self._is_list:
+                self._unsettle()
+            self._read_sentence(sentence)
 
-def _items(sentence: str) -> list[str]:
-    """Cut at commas and "and", except where what follows only describes what came before."""
-    first, *others = JOIN.split(sentence)
-    items = [first]
-    for join, piece in zip(others[::2], others[1::2], strict=True):
-        if _is_new_item(piece, items[-1], join):
-            items.append(piece)
+    def _unsettle(self) -> None:
+        """Past the end of its sentence or list, a repeat may or may not go on."""
+        self._repeat, self._is_list = self._repeat and Repeat(self._repeat.wording), False
+
+    def _read_sentence(self, sentence: str) -> None:
+        first, places = len(self.items), self._counted
+        sentence = UNPUNCTUATED.sub(r"\1: ", sentence)
+        introduction, colon, rest = sentence.partition(": ")
+        if colon and not opening_repeat(sentence, places) and _introduces(introduction, rest):
+            *leading, last = (
+                items_in(introduction) if any(map(is_term, items_in(introduction))) else [introduction]
+            )
+            for part in (*leading, f"{last}:"):
+                self._read_part(part)
+            sentence = rest
+        parts = items_in(sentence)
+        while parts and is_term(parts[0]):
+            self._read_part(parts[0])
+            sentence = sentence.partition(parts.pop(0))[2].lstrip(" ,")
+        if opened := opening_repeat(sentence, places):
+            self._repeat, sentence = opened[0], opened[1].strip()
+            self._is_list, self._repeats_from = not sentence, first
+            self._skip(self._repeat.wording, "how often the items are wanted")
+            parts = items_in(sentence)
+        for part in filter(None, parts):
+            self._read_part(part)
+        self._apply_repeat(self.items[first:], sentence)
+
+    def _apply_repeat(self, items: list[Asked], sentence: str) -> None:
+        repeat = Repeat(sentence[:LONGEST_QUOTATION]) if hints_at_repeat(sentence) else self._repeat
+        for item in items:
+            if repeat and words("shared").within(item.found.description):
+                item.repeat(Repeat(repeat.wording))
+            elif repeat:
+                item.repeat(repeat)
+        if not items and hints_at_repeat(sentence):
+            self._repeat, self._repeats_from = repeat, len(self.items)
+        if repeat and not repeat.times and words("backwards").within(sentence):
+            self._doubt_all(repeat)
+
+    def _doubt_all(self, repeat: Repeat) -> None:
+        for item in self.items:
+            item.repeat(Repeat(repeat.wording))
+
+    def finish(self) -> list[Asked]:
+        if self._repeat and self._repeats_from == len(self.items):
+            # With nothing after it, "x 5 flats" can only be about what came before.
+            self._doubt_all(self._repeat)
+        self.terms.apply(self.items)
+        return self.items
+
+    def _read_part(self, part: str) -> None:
+        verb, asked = without_lead_in(part)
+        found = measure(asked)
+        self._is_signed_off |= bool(self.items) and words("farewell").within(part)
+        if self.terms.take(part, len(self.items), self._sentence):
+            self._skip(part, "who supplies or installs the items")
+        elif places := counted_places(part):
+            self._counted, self._repeat, self._is_list = places, Repeat(places.wording), False
+            self._repeats_from = len(self.items)
+            self._skip(part, "the places that the items are for")
+        elif part.endswith(":") and (found.quantity is None or _names_place(part)):
+            heading = f"{verb} {asked}".strip(" :")
+            self._headings = (heading,) if heading and not is_talk(part) else ()
+            if words("shared").within(part):
+                self._repeat = None
+            elif hints_at_repeat(part):
+                self._repeat = Repeat(part.rstrip(":"))
+            elif len(self.items) > self._repeats_from:
+                self._unsettle()
+            self._skip(part, "an introduction")
+        elif not re.search(r"[^\W\d]", asked) or (
+            (self._is_signed_off or is_talk(part)) and not _names_goods(found)
+        ):
+            self._skip(part, "a greeting or request that names nothing")
         else:
-            items[-1] += join + piece
-            limits.within(len(items[-1]), limits.BRIEF_ITEM_CHARACTERS, "characters", "An item in the brief")
-    return [item.strip(" ,") for item in items]
+            self.items.append(Asked(verb, found, self._headings, self._row, self._sentence))
+
+    def _skip(self, text: str, reason: str) -> None:
+        self.skipped.append(Skipped(place=Place(row=self._row), text=text, reason=reason))
 
 
-def _is_new_item(piece: str, current: str, join: str) -> bool:
-    verb, asked = _without_lead_in(piece)
-    if re.search(r"(?i)\bsupply$", current) and verb:
-        return False
-    if words("farewell").within(piece) or _is_talk(current) or not asked or not current.strip():
+def _names_place(text: str) -> bool:
+    """The 3 of "3 bedroom house" counts no goods."""
+    return words("premises").equals(text.rpartition(" ")[2]) and not words("goods").within(text)
+
+
+def _introduces(introduction: str, rest: str) -> bool:
+    parts = items_in(introduction)
+    if any(map(is_term, parts)) and all(is_term(part) or is_talk(part) for part in parts):
         return True
-    found = measure(asked)
-    if opens_with_quantity(asked) and not re.search(
-        "[a-zA-Z]", asked.lstrip("x0123456789., ").removesuffix("m")
-    ):
-        return False
-    if found.quantity is not None:
-        return bool(found.description)
-    is_accompanied = "," not in join and re.search(r"(?i) (?:with|c/w|including) ", current)
-    is_paired = words("pair").within(f"{current.split()[-1]} and {piece}")
-    if is_accompanied or is_paired or (words("detail").opens(piece) and not words("goods").within(piece)):
-        return False
-    if words("preposition").opens(piece):
-        return False
-    is_plural = re.search(r"[a-z]{3}[^su]s$", asked) and not words("size").within(asked)
-    if words("linear").within(asked) and not words("linear").within(current) and "mm" in asked:
-        return True
-    is_sized_goods = re.fullmatch(r"(?i)[\d.,]+ ?m (?:pole|rod|spike)", asked)
-    return (
-        words("goods").within(asked)
-        or bool(is_sized_goods)
-        or bool(is_plural)
-        or ("," not in join and not asked[0].isdigit())
-    )
-
-
-def _without_lead_in(text: str) -> tuple[str, str]:
-    """The verb, if any, and what it acts on: "please supply and fit 12 sockets"."""
-    tokens = text.split()
-    if words("greeting").within(text):
-        tokens = tokens[
-            next((index for index, token in enumerate(tokens) if words("request").equals(token)), 0) :
-        ]
-    lengths = range(min(len(tokens), LONGEST_LEAD_IN_WORDS), 0, -1)
-    for length in lengths:
-        lead_in = " ".join(tokens[:length])
-        verb = words("request").removed_from(lead_in)
-        if re.search(r"\w", tokens[length - 1]) and not words("verb").removed_from(verb):
-            verb = re.sub("^supply (?=install|fit|lay)", "supply and ", verb)
-            return verb, " ".join(tokens[length:])
-    return "", " ".join(tokens)
-
-
-def _is_talk(text: str) -> bool:
-    return (words("greeting").within(text) or words("farewell").within(text)) and not re.search(r"\d", text)
+    is_item = measure(introduction).quantity is not None or words("goods").within(introduction)
+    is_item = is_item and not _names_place(introduction)
+    return not is_item and bool(measure(items_in(rest)[0]).description)
 
 
 def _names_goods(found: Measured) -> bool:
     return found.quantity is not None or words("goods").within(found.description)
 
 
-def _line(item: str, verb: str, found: Measured, headings: tuple[str, ...], place: Place) -> BillLine:
+def _line(item: str, asked: Asked) -> BillLine:
+    verb, found, headings = asked.verb, asked.found, asked.headings
     description = re.sub(r"(?i)[ ,]+(?:please|pls|thanks)$", "", found.description).strip() or found.unit
     is_usual = verb.startswith("supply and") or verb in ("install", "fit", "lay", "run", "add", "put in")
     if verb and not is_usual:
         description = f"{verb.capitalize()} {description}"
     kind = kinds().of(description, found.unit, headings)
-    scope = next(filter(None, map(kinds().stated_scope, (description, *headings))), "both")
+    scope = next(filter(None, map(kinds().stated_scope, (description, *headings))), asked.scope or "both")
+    doubt = asked.doubt or (NO_QUANTITY if found.quantity is None else None)
+    if verb.startswith("supply") and scope == asked.scope == "install":
+        scope, doubt = "both", doubt or SUPPLIED_TOO
     if scope == "install" and kind is Kind.MEASURED:
         kind = Kind.LABOUR
     return BillLine(
@@ -152,6 +186,6 @@ def _line(item: str, verb: str, found: Measured, headings: tuple[str, ...], plac
         headings=headings,
         needs_goods=kind is Kind.MEASURED,
         scope=scope,
-        doubt=NO_QUANTITY if found.quantity is None else None,
-        place=place,
+        doubt=doubt,
+        place=Place(row=asked.row),
     )

@@ -22,7 +22,12 @@ def add_styling(content: bytes, sheets: list[Sheet], *, always: bool) -> None:
             tab = book.sheet_by_name(sheet.name)
             for row in sheet.rows:
                 index = row.number - 1
-                row.looks = {column: looks[cell.xf_index] for column, cell in enumerate(tab.row(index))}
+                styled = {column: looks[cell.xf_index] for column, cell in enumerate(tab.row(index))}
+                for column, look in styled.items():
+                    runs = tab.rich_text_runlist_map.get((index, column), ())
+                    if any(book.font_list[font].struck_out for _, font in runs):
+                        styled[column] = look._replace(struck=True)
+                row.looks = styled
                 row.hidden = index in tab.rowinfo_map and bool(tab.rowinfo_map[index].hidden)
 
 

@@ -16,6 +16,7 @@ from nexus.readers.tables.number_formats import changes_meaning
 BUILT_IN_FORMATS = {"1": "0", "2": "0.00", "9": "0%", "10": "0.00%"}
 USUAL_SIZE_PT = 11.0
 """For a font that states none."""
+STRINGS = "xl/sharedStrings.xml"
 TRUE = ("1", "true")
 SHARED_FORMULA = "(shared)"
 """Stands for a formula that the file stores only as a copy of another cell's."""
@@ -27,8 +28,9 @@ def add_styling(content: bytes, sheets: list[Sheet], *, always: bool) -> None:
         looks = dict(_looks(archive))
         if always or any(changes_meaning(look.number_format) for look in looks.values()):
             parts = dict(_sheet_parts(archive))
+            struck = _struck_strings(archive)
             for sheet in sheets:
-                _style_sheet(archive, parts[sheet.name], sheet, looks)
+                _style_sheet(archive, parts[sheet.name], sheet, looks, struck)
 
 
 def _parse(archive: ZipFile, name: str) -> etree._Element:
@@ -77,7 +79,19 @@ def _font(font: etree._Element) -> Look:
     return Look(has("b"), has("u"), has("i"), size_pt, struck=has("strike"), tint=ink)
 
 
-def _style_sheet(archive: ZipFile, part: str, sheet: Sheet, looks: dict[str, Look]) -> None:
+def _struck_strings(archive: ZipFile) -> set[str]:
+    """The indexes of the shared strings that have some of their words struck out."""
+    if STRINGS not in archive.namelist() or b"strike" not in archive.read(STRINGS):
+        return set()
+    strings = _parse(archive, STRINGS).iterfind("{*}si")
+    return {str(index) for index, string in enumerate(strings) if _has_struck_run(string)}
+
+
+def _has_struck_run(string: etree._Element) -> bool:
+    return any(_font(font).struck for font in string.iterfind("{*}r/{*}rPr"))
+
+
+def _style_sheet(archive: ZipFile, part: str, sheet: Sheet, looks: dict[str, Look], struck: set[str]) -> None:
     rows = {row.number: row for row in sheet.rows}
     last = max(rows, default=0)
     number = 0
@@ -87,11 +101,11 @@ def _style_sheet(archive: ZipFile, part: str, sheet: Sheet, looks: dict[str, Loo
             if number > last:
                 break
             if number in rows:
-                _style_row(element, rows[number], looks)
+                _style_row(element, rows[number], looks, struck)
             element.clear()
 
 
-def _style_row(element: etree._Element, row: Row, looks: dict[str, Look]) -> None:
+def _style_row(element: etree._Element, row: Row, looks: dict[str, Look], struck: set[str]) -> None:
     formula_tag = element.tag.removesuffix("row") + "f"
     styled, formulas = {}, {}
     column = -1
@@ -100,6 +114,9 @@ def _style_row(element: etree._Element, row: Row, looks: dict[str, Look]) -> Non
         column = column_index(name.rstrip("0123456789")) if name else column + 1
         if len(cell):
             styled[column] = looks.get(cell.get("s", "0"), PLAIN)
+            kind = cell.get("t")
+            if (kind == "s" and cell[0].text in struck) or (kind == "inlineStr" and _has_struck_run(cell[0])):
+                styled[column] = styled[column]._replace(struck=True)
             if cell[0].tag == formula_tag:
                 formulas[column] = cell[0].text or SHARED_FORMULA
     row.looks, row.formulas, row.hidden = styled, formulas, element.get("hidden") in TRUE
