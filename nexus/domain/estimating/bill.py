@@ -60,8 +60,6 @@ class BillLine(Record):
     """For a percentage line, the keys of the lines that it is taken on."""
     deducts: bool = False
     """A discount or credit: a rate that a person gives for it is taken off the total."""
-    deducts: bool = False
-    """A discount or credit: a rate that a person gives for it is taken off the total."""
     doubt: str | None = None
     """Why the row could not be read with certainty. Such a line is never priced unasked."""
     place: Place

@@ -115,7 +115,6 @@ def _finished(line: Line) -> BillLine:
         percent=line.percent,
         percent_of=line.percent_of,
         deducts=line.deducts,
-        deducts=line.deducts,
         doubt=line.doubt,
         place=line.entry.place,
         columns=line.entry.layout.columns,
