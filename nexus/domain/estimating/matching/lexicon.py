@@ -108,7 +108,9 @@ class Lexicon:
         self.tokeniser = Tokeniser(vocabulary)
         self.trie: Node = Trie()
         self.attributes = vocabulary.attributes | {
-            name: Attribute(label=name.replace("_", " "), values={YES: phrases})
+            name: vocabulary.attributes.get(name, Attribute(label=name.replace("_", " "))).model_copy(
+                update={"values": {YES: phrases}}
+            )
             for name, phrases in vocabulary.features.items()
         }
         self.rules = {name: self._rules(name) for name in (None, *vocabulary.families)}

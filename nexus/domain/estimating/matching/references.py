@@ -7,7 +7,7 @@ from dataclasses import dataclass
 _MARK = r"[a-z]{1,3}[-.]?\d{0,3}(?:/[a-z]{1,2}|[a-z])?|\d{1,3}[a-z]?"
 _LABEL = re.compile(
     rf"\W*(?:(?:\w+ ){{0,2}}?(?:type|ref\.?|mark)\W{{1,3}}({_MARK})\b"
-    r"|([a-z]{1,2}\d{0,2})(?=\s*:|\s+[-–]\s))",
+    r"|([a-z]{1,2}(?:\d{1,2}(?:e|em|[a-d])?)?)(?=\s*:|\s+[-–]\s))",
     re.IGNORECASE,
 )
 _REFERENCE = re.compile(
@@ -19,6 +19,15 @@ _REFERENCE = re.compile(
     r"(?=,? +(?:but|above|except|only)\b))(?: above)?",
     re.IGNORECASE,
 )
+_BY_NUMBER_ALONE = re.compile(
+    # Only a number that no size looks like, such as B.2.03 or 4.2.1, or one that ends the line after "as".
+    r"\b(?:(?P<same>(?:all |same )?as(?: for| per| described in| in)?|similar to|ditto)"
+    r"|for|to suit|to|on|in|of)\s+"
+    r"(?P<item>[a-z]{1,2}(?:\.\d+|\d+[./]\d+)(?:\.\d+)*|\d+(?:\.\d+){2,}|(?(same)\d+\.\d+(?=\W*$)|(?!)))"
+    r"\b(?: above)?",
+    re.IGNORECASE,
+)
+_MATCHING = re.compile(r"^\s*matching\b", re.IGNORECASE)
 _INSTRUCTION = re.compile(
     r"^\W*(supply|provide|furnish|procure)(?:, [a-z]+){0,4},? (?:and|&) ([a-z]+)\b"
     r"(?! (?:cable|wire|conductor))(?: (?:in|on|up|out|off)(?= an? ))?",
@@ -44,7 +53,9 @@ class Mention:
 
 
 def with_ditto_spelt_out(text: str) -> str:
-    return _DITTO_MARK.sub(" ditto ", text, count=1)
+    """A ditto mark as the word, and "Matching plug" as "Plug for last"."""
+    text, matches = _MATCHING.subn("", _DITTO_MARK.sub(" ditto ", text, count=1))
+    return f"{text} for last" if matches else text
 
 
 def without_verbs(text: str, describes: Callable[[str], bool]) -> str:
@@ -70,14 +81,15 @@ def label_in(text: str) -> tuple[str, str] | None:
 
 
 def mention_in(text: str) -> Mention | None:
-    found = _REFERENCE.search(text)
+    found = _REFERENCE.search(text) or _BY_NUMBER_ALONE.search(text)
     if found is None:
         return None
+    groups = found.groupdict()
     return Mention(
         words=found[0],
-        name=key_of(found["label"] or found["item"] or found["bare"]),
+        name=key_of(groups.get("label") or found["item"] or found["bare"]),
         is_label=not found["item"],
-        is_item=not found["label"],
+        is_item=not groups.get("label"),
         same=bool(found["same"]),
         rest=f"{text[: found.start()]}, {text[found.end() :]}",
     )

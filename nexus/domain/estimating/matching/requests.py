@@ -114,7 +114,7 @@ class Resolver:
             repeated = f"{self._last.passage.text}, {reference.text}"[-MOST_CHARACTERS:]
             passage = parse(repeated, self._lexicon) if len(passage.tokens) <= _BARE_DITTO else passage
         request = self._request(line, passage, reference)
-        if reference.earlier is None and (run := self._run_for(request)):
+        if reference.earlier is None and (run := self._run_in_heading(request) or self._run_for(request)):
             request = self._request(line, passage, replace(reference, earlier=run))
         if names:  # A person may choose differently for DB-A and DB-B.
             request = replace(request, identity=digest([request.identity, names]))
@@ -124,6 +124,12 @@ class Resolver:
         self._before_last, self._last = self._last, request
         self._by_item[key_of(line.item)] = self._by_label[request.label] = request
         return request
+
+    def _run_in_heading(self, request: Request) -> Request | None:
+        """The line that a heading names for its accessories: "Terminations for the cable in B.1.01"."""
+        mentions = (mention_in(heading.text[:MOST_CHARACTERS]) for heading in request.headings[:2])
+        run = next((self._by_item.get(each.name) for each in mentions if each and each.is_item), None)
+        return run if run and set(run.families) & set(request.wants[0].rules.family.hosts) else None
 
     def _run_for(self, request: Request) -> Request | None:
         """A fitting with no size belongs to the run above it, unless several runs stand there together."""

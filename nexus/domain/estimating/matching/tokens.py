@@ -29,8 +29,12 @@ _FIELD_COMMA = re.compile(r"[a-z],[a-z,]")
 _COMMA_OF_FIELDS = re.compile(r"((?:(?<![a-wyz\d.])\d|(?<![\w.])\d\d),(?:5|75)(?!\d))|,")
 _NOTATIONS = (
     ("~", re.compile(r"(?<![\w.])([13])n?~(?= |$)"), r"\1 phase"),
+    ("m/st", re.compile(r"\bm/(?:steel|stl)\b"), "mild steel"),
     ("ex", re.compile(r"(?<=[+&]e)x(?=\d)"), " x "),
     ("c/w", re.compile(r"\bc/w(?=\s*(?:,|$))"), "cw"),  # with nothing to follow, it is cool white
+    # As numbers, the sizes 0, 00 and 000 of fuses and glands would be one size.
+    ("000", re.compile(r"\b(nh|size|sz|no)[. -]{0,2}000(?![\d.,]?\d)"), r"\1 triple zero "),
+    ("00", re.compile(r"\b(nh|size|sz|no)[. -]{0,2}00(?![\d.,]?\d)"), r"\1 double zero "),
     ("cm", re.compile(r"\b(\d+) ?x ?(\d+) ?cm\b"), r"\g<1>0 x \g<2>0 mm"),
     ("cm", re.compile(r"(?<![\w.,])(\d+) ?cm\b"), r"\g<1>0 mm"),
 )
