@@ -268,3 +268,8 @@ def test_goods_that_no_discount_covers_are_pointed_out():
     rates = book('[[discounts]]\nsupplier = "Acmee"\nchain_pct = [30]\n')
     [warning] = quote([line()], [match(socket(supplier="Acme"))], rates=rates).warnings
     assert "covers Acme" in warning
+
+
+def test_an_install_row_names_no_item_since_it_buys_none():
+    fixing = one(line(scope="install"), socket())
+    assert (fixing.match, fixing.code, fixing.candidates, fixing.gap) == ("none", None, ("SOC16",), None)

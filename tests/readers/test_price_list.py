@@ -237,3 +237,8 @@ def test_an_ambiguous_expiry_is_its_earlier_reading(text_file):
 def test_a_range_is_the_group_where_the_list_has_no_other(items):
     [item] = items("Code|Range|Description|Price\nA|Motor control|Contactor|10")
     assert (item.group, item.description) == ("Motor control", "Contactor")
+
+
+@pytest.mark.parametrize("goods", ["FLOAT SW 10M CBL", "SLAB CBL PROTECT CONC 1M"])
+def test_goods_that_only_mention_a_cable_are_not_sold_by_the_metre(items, goods):
+    assert [(item.unit, item.price_per) for item in items(f"{HEADER}A1|{goods}|EA|220")] == [("each", 1)]

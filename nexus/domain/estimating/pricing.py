@@ -96,7 +96,7 @@ def _price_line(
         line.percent_of or line.percent is not None or costing.measure(line.unit).unit == PERCENT
     )
     fields: Figures = {name: getattr(line, name) for name in _CARRIED}
-    fields |= _identity(match, decision) | {"is_percentage": is_percentage}
+    fields |= _identity(line, match, decision) | {"is_percentage": is_percentage}
     if settlement.quantity is not None and line.kind is not Kind.RATE_ONLY:
         fields["quantity"] = settlement.quantity
     if is_percentage and line.kind is Kind.MEASURED:
@@ -130,12 +130,16 @@ def _loses_its_bases(line: BillLine, priced: Mapping[str, QuoteLine]) -> bool:
     return bool(line.percent_of) and all(key in priced and priced[key].excluded for key in line.percent_of)
 
 
-def _identity(match: Match, decision: Chosen | Priced | Excluded | None) -> Figures:
+def _identity(line: BillLine, match: Match, decision: Chosen | Priced | Excluded | None) -> Figures:
     product = product_of(match, decision)
     codes = [product.item.code] if product else []
     codes += [candidate.product.item.code for candidate in match.candidates]
+    certainty = Certainty.SURE if product else match.certainty
+    if product and line.scope == "install" and not decision:
+        # The item only gives the line its hours. Another line buys it.
+        product, certainty = None, Certainty.NONE
     return {
-        "match": Certainty.SURE if product else match.certainty,
+        "match": certainty,
         "code": product.item.code if product else None,
         "supplier": product.item.supplier if product else None,
         "candidates": tuple(dict.fromkeys(codes)),

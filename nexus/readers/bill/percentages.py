@@ -6,11 +6,11 @@ from decimal import Decimal
 
 from nexus.domain.estimating.bill import Kind
 from nexus.domain.money import rands
+from nexus.domain.number_words import SPELT, spelt_number
 from nexus.readers.bill.figures import Doubt, Figures, sums_in
 from nexus.readers.bill.lines import Line, has_fixed_amount
 from nexus.readers.bill.marks import PERCENT, is_adjustment
 from nexus.readers.bill.words import kind_words
-from nexus.readers.number_words import SPELT, spelt_number
 from nexus.readers.tables.grid import Row
 
 ITEM = r"[A-Z]{0,3}\d+(?:\.\d+)*(?: ?\([a-z]\))?|\([a-z]\)"

@@ -4,8 +4,8 @@ import re
 from decimal import Decimal
 from typing import NamedTuple
 
+from nexus.domain.number_words import SPELT, spelt_number
 from nexus.domain.phrases import Phrases
-from nexus.readers.number_words import SPELT, spelt_number
 from nexus.readers.tables.amounts import parse_amount
 from nexus.readers.wording import word_lists
 
