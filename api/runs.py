@@ -1,9 +1,7 @@
 """Runs, their files, their events and their quotes' gaps."""
 
-import mimetypes
 from collections.abc import AsyncIterator
 from typing import Annotated
-from urllib.parse import quote
 
 from fastapi import APIRouter, Body, Header, Query, Response
 from fastapi.concurrency import run_in_threadpool
@@ -12,6 +10,7 @@ from fastapi.responses import StreamingResponse
 from api import following
 from api.door import Who
 from api.following import Wait, shown
+from api.responses import attachment, event, event_stream
 from crews.use_cases import quotes, runs
 from crews.use_cases.run_view import FileView, Run
 from crews.use_cases.settling import Settling
@@ -44,10 +43,10 @@ def stream_events(
     runs.news(who, run_id, LARGEST_ID)  # an unknown run is refused before the stream begins
 
     async def stream() -> AsyncIterator[str]:
-        async for event in following.events(who, run_id, last_event_id):
-            yield f"id: {event.id}\nevent: {event.type}\ndata: {event.model_dump_json()}\n\n"
+        async for each in following.events(who, run_id, last_event_id):
+            yield f"id: {each.id}\n{event(each.type, each)}"
 
-    return StreamingResponse(stream(), media_type="text/event-stream", headers={"Cache-Control": "no-store"})
+    return event_stream(stream())
 
 
 @router.get("/{run_id}/files")
@@ -57,15 +56,7 @@ async def list_files(who: Who, run_id: str) -> tuple[FileView, ...]:
 
 @router.get("/{run_id}/files/{name}", response_class=Response)
 def download(who: Who, run_id: str, name: str) -> Response:
-    content, media_type = (
-        runs.file(who, run_id, name),
-        mimetypes.guess_type(name)[0] or "application/octet-stream",
-    )
-    headers = {
-        "Content-Disposition": f'attachment; filename="{quote(name)}"',
-        "X-Content-Type-Options": "nosniff",
-    }
-    return Response(content, media_type=media_type, headers=headers)
+    return attachment(name, runs.file(who, run_id, name))
 
 
 @router.post("/{run_id}/resume", status_code=202)

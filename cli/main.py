@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from cli import administration, approvals, knowledge, quotes, runs, workspace
+from cli import administration, approvals, indexing, quotes, reading, runs, searching, workspace
 from cli.terminal import complain
 
 INTERRUPTED = 130
@@ -31,8 +31,8 @@ def build(arguments: list[str]) -> typer.Typer:
         from cli.crew_commands import add_crews
 
         add_crews(crews)
-    app.add_typer(workspace.app)
-    app.add_typer(knowledge.app)
+    for commands in (workspace, indexing, searching, reading):
+        app.add_typer(commands.app)
     groups = {"run": crews, "runs": runs.app, "quotes": quotes.app, "approvals": approvals.app}
     for name, group in (groups | administration.GROUPS).items():
         app.add_typer(group, name=name)

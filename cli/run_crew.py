@@ -14,6 +14,7 @@ from cli.terminal import progress_bar, say
 from crews.use_cases import quotes, runs, setup
 from crews.use_cases.caller import Caller
 from nexus.domain.estimating.quote import QuoteLine
+from nexus.domain.knowledge.bases import Base
 from nexus.governance.tenants import SAMPLE
 from nexus.settings import Settings, load_settings
 from nexus.store.runs import Planner
@@ -39,8 +40,8 @@ def _demonstrate(settings: Settings) -> None:
     admin = setup.add_samples(workspace)
     if admin:
         say(f"Made a sample firm in {workspace.home}. {token_notice(admin)}\n")
-    with progress_bar("Indexing the sample price list") as progress:
-        setup.index_samples(workspace, progress)
+    with progress_bar() as progress:
+        setup.index_samples(workspace, [Base.CATALOGUE], progress)
 
     who = Caller.identify(workspace, None, SAMPLE)
     bill = runs.Upload.of(setup.samples_folder(workspace) / "estimating" / "bill.xlsx")

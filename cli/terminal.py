@@ -2,6 +2,7 @@
 
 import re
 import sys
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 Json = Annotated[bool, typer.Option("--json", help="Print JSON alone.")]
 
 WIDTH_WHEN_PIPED = 160
+PROGRESS_LINE_S = 5
 
 
 def say(text: str = "", style: str = "", *, aside: bool = False) -> None:
@@ -62,15 +64,25 @@ def table(headers: Sequence[str], rows: Iterable[Sequence[object]], *, empty: st
 
 
 @contextmanager
-def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
+def progress_bar() -> Iterator[Callable[[str, int, int], None]]:
+    """Where standard error is no terminal, a line now and then."""
+    if not sys.stderr.isatty():
+        last_s = time.monotonic()
+
+        def note(stage: str, done: int, total: int) -> None:
+            nonlocal last_s
+            if time.monotonic() - last_s >= PROGRESS_LINE_S:
+                last_s = time.monotonic()
+                say(f"{stage}: {done:,} of {total:,}", aside=True)
+
+        yield note
+        return
+
     from rich.progress import Progress
 
-    console = _console(aside=True)
-    with Progress(
-        console=console, transient=True, disable=not console.is_terminal, redirect_stdout=False
-    ) as bar:
-        task = bar.add_task(label, total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
+    with Progress(console=_console(aside=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task("Indexing", total=None)
+        yield lambda stage, done, total: bar.update(task, description=stage, completed=done, total=total)
 
 
 def _console(aside: bool) -> "Console":

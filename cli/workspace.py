@@ -6,6 +6,7 @@ import typer
 
 from cli.administration import token_notice
 from cli.terminal import Json, progress_bar, show
+from nexus.domain.knowledge.bases import Base
 
 app = typer.Typer()
 
@@ -39,8 +40,8 @@ def init(
     }
     show(made, as_json, "\n".join([*lines, *map(token_notice, filter(None, (admin, sample_admin)))]))
     if samples:
-        with progress_bar("Indexing the samples") as progress:
-            setup.index_samples(workspace, progress)
+        with progress_bar() as progress:
+            setup.index_samples(workspace, Base, progress)
 
 
 @app.command()

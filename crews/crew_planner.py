@@ -1,19 +1,11 @@
 """Kicks off the hierarchical crew for one revision."""
 
-from functools import cache
-
 from agents.crewai_setup import prepare_crewai
 from crews import memory
 from crews.progress import Progress
 from crews.specialist import ending_the_run
 from nexus.models.gateway import Gateway, choose_provider
-from nexus.models.rate_limit import RateLimit
-
-
-@cache
-def _rate_limit(tenant: str, crew: str, per_minute: int) -> RateLimit:
-    """One for all of a tenant's runs of a crew."""
-    return RateLimit(per_minute)
+from nexus.models.rate_limit import shared_limit
 
 
 def kick_off(progress: Progress) -> None:
@@ -26,7 +18,7 @@ def kick_off(progress: Progress) -> None:
     from crews.hierarchy import Hierarchy
 
     per_minute = settings.requests_per_minute or progress.crew.requests_per_minute
-    limit = _rate_limit(run.tenant_id, run.crew, per_minute)
+    limit = shared_limit(run.tenant_id, run.crew, per_minute)
     gateway = Gateway(choose_provider(settings), context.budget, limit, context.journal)
     crew = Hierarchy(progress, gateway, _notes(progress) if gateway.provider.capable else []).crew()
     with ending_the_run(context.budget):

@@ -31,7 +31,7 @@ def recall(workspace: Workspace, run: StoredRun, about: str) -> list[str]:
     if len(texts) <= RECALLED:
         return texts
 
-    from knowledge.embedding import Embedder
+    from knowledge.models.embedder import Embedder
 
     embedder = Embedder(workspace.settings)
     likeness = embedder.documents(texts) @ embedder.queries([about])[0]

@@ -10,7 +10,7 @@ from crews.review import put_to_people
 from crews.workflow import Workflow
 from nexus.errors import NexusError
 from nexus.governance import events, proposals
-from nexus.governance.journal import Journal
+from nexus.governance.journal import RunJournal
 from nexus.governance.proposals import Standing
 from nexus.models.budget import Budget, Halted, halted_by
 from nexus.store import runs
@@ -59,7 +59,7 @@ def _take_up(workspace: Workspace, run_id: str, revision: int) -> Progress | Non
         context = RunContext(
             workspace,
             run,
-            Journal(workspace, run),
+            RunJournal(workspace, run),
             Budget(workspace.settings.limits, runs.usage(connection, run.id)),
             Artifacts(workspace, run),
             results=[task.result for task in finished.values()],

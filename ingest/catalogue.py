@@ -1,13 +1,11 @@
 """Suppliers' price lists into the database and Chroma."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
 
-from sqlalchemy import Connection
-
 from ingest.merge import Merge
-from ingest.sources import Failure, IngestReport, find_files
+from ingest.sources import Failure, IngestReport, Recorder, find_files
 from knowledge.catalogue import BASE, tenant_vocabulary
 from knowledge.product_index import embedded_text
 from knowledge.vectors import Progress, VectorIndex
@@ -18,9 +16,6 @@ from nexus.errors import BadInput, Conflict, NotFound
 from nexus.readers.price_list import read_price_list
 from nexus.store.catalogue import Listing, add_listings, fold, load_listings, remove_items, seal_edition
 from nexus.store.workspace import Workspace
-
-Recorder = Callable[[Connection, IngestReport], None]
-"""Called inside the transaction that commits an ingest."""
 
 
 def ingest_catalogue(
@@ -55,6 +50,7 @@ def ingest_catalogue(
         if failed and not taken:
             raise BadInput("\n".join(failure.reason for failure in failed))
         report = IngestReport(
+            base=BASE,
             documents=len(taken),
             chunks=sum(len(price_list.items) for price_list in taken),
             embedded=0,
@@ -77,7 +73,7 @@ def remove_supplier(
         if len(after) == len(before):
             known = ", ".join(sorted({listing.item.supplier for listing in before})) or "none"
             raise NotFound(f"The catalogue has no supplier '{supplier}'. It has: {known}.")
-        report = IngestReport(documents=0, chunks=0, embedded=0, suppliers=(supplier,))
+        report = IngestReport(base=BASE, documents=0, chunks=0, embedded=0, suppliers=(supplier,))
         return _commit(workspace, tenant, index, before, after, report, None, record)
 
 
@@ -112,7 +108,7 @@ def _commit(
     texts = [embedded_text(listing.item) for listing in after]
     report = report.model_copy(
         update={
-            "embedded": index.add(texts, progress),
+            "embedded": len(index.add(texts, progress)),
             "added": len(new.keys() - old.keys()),
             "changed": sum(_offer(old[key].item) != _offer(new[key].item) for key in old.keys() & new.keys()),
             "removed": len(old.keys() - new.keys()),

@@ -1,8 +1,11 @@
 """The files that an ingest is given, and what it reports."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from sqlalchemy import Connection
+
+from nexus.domain.knowledge.bases import Base
 from nexus.domain.record import Record
 from nexus.errors import BadInput
 
@@ -13,15 +16,17 @@ class Failure(Record):
 
 
 class IngestReport(Record):
+    base: Base
     documents: int
     """The files that were read."""
     chunks: int
     """What those files hold. Each row of a price list is one."""
     embedded: int
-    """The texts that this call embedded."""
+    """The chunks that this call embedded."""
     added: int = 0
     changed: int = 0
     removed: int = 0
+    """These three count documents, or the catalogue's items."""
     total: int = 0
     """The chunks that the base now holds."""
     suppliers: tuple[str, ...] = ()
@@ -30,21 +35,26 @@ class IngestReport(Record):
     failed: tuple[Failure, ...] = ()
 
 
+Recorder = Callable[[Connection, IngestReport], None]
+"""Called inside the transaction that commits an ingest."""
+
+
 def find_files(paths: Sequence[Path]) -> list[Path]:
-    """Each file once, with folders opened out. Hidden files and Office's lock files are not documents."""
+    """Each file once, with folders opened out."""
     found: dict[Path, Path] = {}
     for path in paths:
         if not path.exists():
             raise BadInput(f"There is no file or folder at {path}.")
-        inside = (
-            [path] if not path.is_dir() else [each for each in sorted(path.rglob("*")) if _shown(each, path)]
-        )
-        if not inside:
+        if not (inside := files_in(path)):
             raise BadInput(f"The folder {path} holds no files.")
         for file in inside:
             found.setdefault(file.resolve(), file)
     return list(found.values())
 
 
-def _shown(path: Path, folder: Path) -> bool:
-    return path.is_file() and not any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)
+def files_in(path: Path) -> list[Path]:
+    """Hidden files and Office's lock files are not documents. A folder that cannot be listed is an error."""
+    if not path.is_dir():
+        return [path]
+    shown = (each for each in sorted(path.iterdir()) if not each.name.startswith((".", "~$")))
+    return [file for each in shown if not (each.is_symlink() and each.is_dir()) for file in files_in(each)]

@@ -1,15 +1,17 @@
 """A tenant's catalogue, as it stood when it was opened, and search over it."""
 
-import threading
 from collections.abc import Iterator, Sequence
-from datetime import date
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Self
 
+from knowledge.hit import Hit, ensure_sensible
+from knowledge.kept import Kept
 from nexus.domain.estimating.catalogue import Product
 from nexus.domain.estimating.matching import Vocabulary, describe
-from nexus.domain.record import Number, Record
-from nexus.errors import BadInput, NotFound, TooLarge
+from nexus.domain.knowledge.bases import Base
+from nexus.domain.knowledge.query import Query
+from nexus.domain.record import Number
+from nexus.errors import NotFound
 from nexus.readers.vocabulary import read_vocabulary
 from nexus.store.catalogue import Edition, load_edition, load_products, update_specs
 from nexus.store.workspace import Workspace
@@ -18,28 +20,19 @@ if TYPE_CHECKING:
     from knowledge.keywords import Scores
     from knowledge.product_index import ProductIndex
     from knowledge.product_ranking import Ranker
+    from knowledge.vectors import VectorIndex
 
-BASE = "catalogue"
-MOST_QUERY_CHARACTERS = 10_000
-MOST_HITS = 1_000
+BASE = Base.CATALOGUE
 
 _NEIGHBOURS = 50
 _QUERIES_A_TURN = 1_024
-_MOST_KEPT = 2
 
-_opening = threading.Lock()
-_kept: dict[object, "Catalogue"] = {}
+_kept: Kept["Catalogue"] = Kept(most=2)
 
 
-class Hit(Record):
-    source: str
-    clause: str
-    """The row's code, which is to a price list what its number is to a clause."""
-    page: int | None = None
-    date: date | None
-    confidence: float
-    """From 0 to 1: how much of the evidence agrees. It is not a probability."""
-    text: str
+class ItemHit(Hit):
+    """Its clause is the row's code, which is to a price list what its number is to a clause."""
+
     code: str
     supplier: str
     price: Number | None
@@ -75,13 +68,8 @@ class Catalogue:
         with workspace.read() as connection:
             edition = load_edition(connection, tenant)
         vocabulary = tenant_vocabulary(workspace, tenant)
-        with _opening:
-            key = (workspace, tenant, edition, vocabulary.version)
-            catalogue = _kept.pop(key, None) or cls._load(workspace, tenant, edition, vocabulary)
-            _kept[key] = catalogue
-            if len(_kept) > _MOST_KEPT:
-                del _kept[next(iter(_kept))]
-        return catalogue
+        load = partial(cls._load, workspace, tenant, edition, vocabulary)
+        return _kept.get((workspace, tenant), (edition, vocabulary.version), load)
 
     @classmethod
     def _load(
@@ -111,26 +99,29 @@ class Catalogue:
         found = {query: best(scores, k) for query, scores in self._score(distinct, k)}
         return [list(found[query]) for query in queries]
 
-    def search(self, queries: Sequence[str], k: int) -> list[list[Hit]]:
+    def search(self, queries: Sequence[str], k: int) -> list[list[ItemHit]]:
         """For each query, up to `k` hits: its exact code, then what agrees with it, then what conflicts."""
-        if not 1 <= k <= MOST_HITS:
-            raise BadInput(f"Ask for between 1 and {MOST_HITS} hits, not {k}.")
-        if any(len(query) > MOST_QUERY_CHARACTERS for query in queries):
-            raise TooLarge(f"A query may have {MOST_QUERY_CHARACTERS} characters at most.")
+        ensure_sensible(k)
+        queries = [Query(text).text for text in queries]
         return [
-            [_hit(self.products[row], score) for row, score in self._ranker.rank(query, scores, k)]
+            [hit_of(self.products[row], score) for row, score in self._ranker.rank(query, scores, k)]
             for query, scores in self._score(queries, k)
         ]
 
     def _score(self, queries: Sequence[str], k: int) -> Iterator[tuple[str, "Scores"]]:
+        for start in range(0, len(queries), _QUERIES_A_TURN):
+            batch = queries[start : start + _QUERIES_A_TURN]
+            neighbours = self._vectors.nearest(self._vectors.embedder.queries(batch), max(k, _NEIGHBOURS))
+            for query, cosines in zip(batch, neighbours, strict=True):
+                yield query, self._index.scores(query, cosines if query.strip() else {})
+
+    @cached_property
+    def _vectors(self) -> "VectorIndex":
         from knowledge.vectors import VectorIndex
 
         vectors = VectorIndex(self._workspace, self._tenant, BASE)
-        for start in range(0, len(queries), _QUERIES_A_TURN):
-            batch = queries[start : start + _QUERIES_A_TURN]
-            neighbours = vectors.nearest(batch, max(k, _NEIGHBOURS), fingerprint=self._embedder)
-            for query, cosines in zip(batch, neighbours, strict=True):
-                yield query, self._index.scores(query, cosines if query.strip() else {})
+        vectors.ensure_built_with(self._embedder)
+        return vectors
 
     @cached_property
     def _index(self) -> "ProductIndex":
@@ -145,9 +136,10 @@ class Catalogue:
         return Ranker(self.products, self.vocabulary)
 
 
-def _hit(product: Product, score: float) -> Hit:
+def hit_of(product: Product, score: float) -> ItemHit:
     item = product.item
-    return Hit(
+    return ItemHit(
+        base=BASE,
         source=item.source,
         clause=item.code,
         date=item.priced_on,

@@ -1,15 +1,16 @@
 """One collection in embedded Chroma, made safe between processes and against being killed.
 
-An open client keeps its graph in memory and never sees another process's writes, so no client outlives its
-turn under the lock. Chroma rewrites the graph's files in place, and a kill at that moment ruins them, so
-writes go to a copy, which a rename then makes the current generation.
+Chroma rewrites a graph's files in place, and a kill at that moment ruins them. An open client also never sees
+another process's writes. So writes go to a copy, which a rename then makes the current generation, and a
+reader uses its client only under the lock, and only while that generation is current.
 """
 
 import os
 import secrets
 import shutil
+import weakref
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -31,6 +32,9 @@ class ChromaFolder:
         self._base, self._collection_name = base, f"{tenant}.{base}"
         self._owner = FileLock(self._folder.with_suffix(".owner.lock"))
         self._writer = FileLock(self._folder.with_suffix(".writer.lock"))
+        self._reader: tuple[Path, Collection] | None = None
+        self._closer = ExitStack()
+        weakref.finalize(self, self._closer.close)
 
     @contextmanager
     def sole_writer(self) -> Iterator[None]:
@@ -40,12 +44,17 @@ class ChromaFolder:
 
     @contextmanager
     def reading(self, fingerprint: str) -> Iterator["Collection | None"]:
-        with self._holding(self._owner):
-            if current := self._current(fingerprint):
-                with self._open(current) as collection:
-                    yield collection
-            else:
-                yield None
+        with self._holding(self._owner), self._explained():
+            current = self._current(fingerprint)
+            if self._reader and self._reader[0] != current:
+                self._reader = None
+                self._closer.close()
+            if current and not self._reader:
+                self._reader = current, self._closer.enter_context(_opened(current, self._collection_name))
+            yield self._reader[1] if self._reader else None
+
+    def exists(self, fingerprint: str) -> bool:
+        return self._current(fingerprint) is not None
 
     @contextmanager
     def writing(self, fingerprint: str) -> Iterator["Collection"]:
@@ -59,14 +68,14 @@ class ChromaFolder:
             with self._holding(self._owner):
                 if current := self._current(fingerprint):
                     shutil.copytree(current, draft)
-            with self._open(draft) as collection:
+            with self._explained(), _opened(draft, self._collection_name) as collection:
                 yield collection
-            _flush(draft)
+            flush(draft)
             with self._holding(self._owner):
                 generation = _generation(current) + 1 if current else 1
                 draft.rename(self._folder / f"{fingerprint}.{name}.{generation}")
                 if current:
-                    shutil.rmtree(current)
+                    shutil.rmtree(current, ignore_errors=True)
 
     def keep_only(self, fingerprint: str) -> None:
         """Drop other models' vectors, and whatever a killed writer left."""
@@ -78,26 +87,11 @@ class ChromaFolder:
         return max(self._folder.glob(f"{fingerprint}.*"), key=_generation, default=None)
 
     @contextmanager
-    def _open(self, folder: Path) -> Iterator["Collection"]:
-        from chromadb.api.client import Client
-        from chromadb.config import Settings
+    def _explained(self) -> Iterator[None]:
         from chromadb.errors import ChromaError
 
-        # Spelt out, so that no environment variable or .env file can send the vectors to a server.
-        settings = Settings(
-            chroma_api_impl="chromadb.api.rust.RustBindingsAPI",
-            is_persistent=True,
-            persist_directory=str(folder),
-            anonymized_telemetry=False,
-        )
         try:
-            with Client(settings=settings) as client:
-                # What is not yet synced to the graph's files is inserted again by every later client.
-                yield client.get_or_create_collection(
-                    self._collection_name,
-                    configuration={"hnsw": {"space": "ip", "ef_construction": 64, "sync_threshold": 2}},
-                    embedding_function=None,
-                )
+            yield
         except (ChromaError, AttributeError) as error:  # The second try at a damaged folder gives the latter.
             raise Conflict(
                 f"The {self._base} index cannot be used ({error}). "
@@ -115,11 +109,32 @@ class ChromaFolder:
             yield
 
 
+@contextmanager
+def _opened(folder: Path, name: str) -> Iterator["Collection"]:
+    from chromadb.api.client import Client
+    from chromadb.config import Settings
+
+    # Spelt out, so that no environment variable or .env file can send the vectors to a server.
+    settings = Settings(
+        chroma_api_impl="chromadb.api.rust.RustBindingsAPI",
+        is_persistent=True,
+        persist_directory=str(folder),
+        anonymized_telemetry=False,
+    )
+    with Client(settings=settings) as client:
+        # What is not yet synced to the graph's files is inserted again by every later client.
+        yield client.get_or_create_collection(
+            name,
+            configuration={"hnsw": {"space": "ip", "ef_construction": 64, "sync_threshold": 2}},
+            embedding_function=None,
+        )
+
+
 def _generation(folder: Path) -> int:
     return int(folder.suffix[1:])
 
 
-def _flush(folder: Path) -> None:
+def flush(folder: Path) -> None:
     """So that a power cut cannot keep the rename and lose the contents."""
     for path in filter(Path.is_file, folder.rglob("*")):
         with path.open("rb+") as file:

@@ -39,15 +39,14 @@ class ProductIndex:
     def __init__(self, items: Sequence[Item]) -> None:
         titles = [tokenise(item.description) for item in items]
         groups = {group: words(tokenise(group)) for group in {item.group for item in items}}
-        self._words = Bm25(
-            _with_group(words(title), groups[item.group]) for title, item in zip(titles, items, strict=True)
-        )
-        self._spelling = Cosine(map(trigrams, titles))
-        self._models = Postings(
+        described = zip(map(words, titles), items, strict=True)
+        self._words = Bm25(Postings.of(_with_group(title, groups[item.group]) for title, item in described))
+        self._spelling = Cosine(Postings.of(map(trigrams, titles)))
+        self._models = Postings.of(
             model_numbers(title) + _code_as_model(item.code)
             for title, item in zip(titles, items, strict=True)
         )
-        self._spaced_models = Postings(map(spaced_model_numbers, titles))
+        self._spaced_models = Postings.of(map(spaced_model_numbers, titles))
         self._rows_of_text: defaultdict[str, list[int]] = defaultdict(list)
         for row, item in enumerate(items):
             self._rows_of_text[text_key(embedded_text(item))].append(row)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from knowledge.keywords import Bm25, Scores, best
+from knowledge.keywords import Bm25, Postings, Scores, best
 from knowledge.product_terms import squash, stems, tokenise
 from knowledge.substitutions import substitutions
 from nexus.domain.estimating.catalogue import Product, Spec
@@ -21,7 +21,7 @@ _SHORTEST_QUOTED_CODE = 5
 class Ranker:
     def __init__(self, products: Sequence[Product], vocabulary: Vocabulary) -> None:
         self._products, self._vocabulary = products, vocabulary
-        self._specs = Bm25((_terms(product.spec) for product in products), b=0.1)
+        self._specs = Bm25(Postings.of(_terms(product.spec) for product in products), b=0.1)
         self._by_code: defaultdict[str, list[int]] = defaultdict(list)
         for row, product in enumerate(products):
             self._by_code[squash(product.item.code)].append(row)

@@ -6,21 +6,28 @@ cut off, every committed row has its vector.
 """
 
 import hashlib
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from knowledge.chroma import ChromaFolder
-from knowledge.embedding import Embedder
+from knowledge.models.embedder import Embedder
+from knowledge.models.graph import Floats
 from nexus.errors import Conflict
 from nexus.store.workspace import Workspace
 
-Progress = Callable[[int, int], None]
-"""Told how many texts are embedded, and of how many."""
+if TYPE_CHECKING:
+    from chromadb.api.models.Collection import Collection
+
+Progress = Callable[[str, int, int], None]
+"""Told the stage, how much of it is done, and of how much."""
 
 _WRITE_BATCH = 4096
 _PROGRESS_BATCH = 256
+_KEPT_BATCH = 4 * _WRITE_BATCH
+"""An ingest that is cut off loses the work of no more vectors than this."""
 
 
 def text_key(text: str) -> str:
@@ -37,22 +44,24 @@ class VectorIndex:
         """Exclude other ingests of this base, whose new vectors `keep` would drop. Searches go on."""
         return self._chroma.sole_writer()
 
-    def add(self, texts: Iterable[str], progress: Progress | None = None) -> int:
-        """Embed those of `texts` that have no vector yet, and say how many they were."""
+    @property
+    def exists(self) -> bool:
+        return self._chroma.exists(self.embedder.fingerprint)
+
+    def add(self, texts: Iterable[str], progress: Progress | None = None) -> list[str]:
+        """Embed those of `texts` that have no vector yet, and say which they were."""
         held = self._held()
         missing = [text for text in dict.fromkeys(texts) if text_key(text) not in held]
-        if not missing:
-            return 0
-        with self._chroma.writing(self.embedder.fingerprint) as collection:
-            for start in range(0, len(missing), _WRITE_BATCH):
-                batch = missing[start : start + _WRITE_BATCH]
-                vectors = []
-                for offset in range(0, len(batch), _PROGRESS_BATCH):
-                    vectors.append(self.embedder.documents(batch[offset : offset + _PROGRESS_BATCH]))
-                    if progress:
-                        progress(start + sum(map(len, vectors)), len(missing))
-                collection.upsert(ids=list(map(text_key, batch)), embeddings=np.concatenate(vectors))
-        return len(missing)
+        for start in range(0, len(missing), _KEPT_BATCH):
+            with self._chroma.writing(self.embedder.fingerprint) as collection:
+                for first in range(start, min(start + _KEPT_BATCH, len(missing)), _WRITE_BATCH):
+                    batch, vectors = missing[first : first + _WRITE_BATCH], []
+                    for offset in range(0, len(batch), _PROGRESS_BATCH):
+                        vectors.append(self.embedder.documents(batch[offset : offset + _PROGRESS_BATCH]))
+                        if progress:
+                            progress("Embedding", first + sum(map(len, vectors)), len(missing))
+                    collection.upsert(ids=list(map(text_key, batch)), embeddings=np.concatenate(vectors))
+        return missing
 
     def keep(self, texts: Iterable[str]) -> None:
         """Drop every vector but those of `texts`, and all that another embedding model made."""
@@ -62,26 +71,38 @@ class VectorIndex:
                     collection.delete(ids=stale[start : start + _WRITE_BATCH])
         self._chroma.keep_only(self.embedder.fingerprint)
 
-    def nearest(self, queries: Sequence[str], k: int, *, fingerprint: str) -> list[dict[str, float]]:
-        """For each query, the cosines of its `k` nearest texts by key, best first.
-
-        `fingerprint` is that of the embedder with which the base's rows were committed.
-        """
-        cure = f"Run `nexus ingest {self._base}` again to build it afresh."
+    def ensure_built_with(self, fingerprint: str) -> None:
+        """`fingerprint` is that of the embedder with which the base's rows were committed."""
         if fingerprint != self.embedder.fingerprint:
-            raise Conflict(
-                f"The {self._base} index was built with another embedding model than "
-                f"{self.embedder.name}. {cure}"
-            )
-        vectors = self.embedder.queries(queries)
-        with self._chroma.reading(fingerprint) as collection:
-            if collection is None:
-                raise Conflict(f"The {self._base} index is missing. {cure}")
+            raise self._unusable(f"was built with another embedding model than {self.embedder.name}")
+
+    def nearest(self, vectors: Floats, k: int) -> list[dict[str, float]]:
+        """For each vector, the cosines of its `k` nearest texts by key, best first."""
+        with self._reading() as collection:
             found = collection.query(vectors, n_results=k, include=["distances"])
         return [
             {key: 1 - distance for key, distance in zip(keys, distances, strict=True)}
             for keys, distances in zip(found["ids"], found["distances"] or [], strict=True)
         ]
+
+    def cosines(self, vector: Floats, keys: Sequence[str]) -> dict[str, float]:
+        """Of those of the keys that are held."""
+        if not keys:
+            return {}
+        with self._reading() as collection:
+            found = collection.get(ids=list(keys), include=["embeddings"])
+        held = np.asarray(found["embeddings"], np.float32).reshape(-1, len(vector))
+        return dict(zip(found["ids"], (held @ vector).tolist(), strict=True))
+
+    @contextmanager
+    def _reading(self) -> Iterator["Collection"]:
+        with self._chroma.reading(self.embedder.fingerprint) as collection:
+            if collection is None:
+                raise self._unusable("is missing")
+            yield collection
+
+    def _unusable(self, why: str) -> Conflict:
+        return Conflict(f"The {self._base} index {why}. Run `nexus ingest {self._base}` to build it afresh.")
 
     def _held(self) -> set[str]:
         with self._chroma.reading(self.embedder.fingerprint) as collection:

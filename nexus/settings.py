@@ -80,6 +80,7 @@ class Settings(BaseSettings):
 
     embedded_model: str = "HuggingFaceTB/SmolLM2-360M-Instruct"
     embedding_model: str = "sentence-transformers/all-MiniLM-L6-v2"
+    reranking_model: str = "cross-encoder/ms-marco-MiniLM-L6-v2"
     model_cache: Path = Field(default_factory=lambda: user_cache_path("beie-nexus"))
 
     model_timeout_s: float = Field(120, gt=0)

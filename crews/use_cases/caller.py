@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from nexus.errors import Forbidden, NotFound, Unauthenticated
-from nexus.governance import people, tenants
+from nexus.governance import audit, people, tenants
 from nexus.governance.people import Person, Role
 from nexus.store.workspace import Workspace
 
@@ -26,6 +26,10 @@ class Caller:
                 "This workspace has no firm yet. Run `nexus init`, or use `nexus --tenant sample`."
             )
         return self.chosen or tenants.FIRM
+
+    @property
+    def actor_id(self) -> str | None:
+        return self.person.id if self.person else None
 
     @classmethod
     def identify(cls, workspace: Workspace, token: str | None, tenant: str | None = None) -> "Caller":
@@ -51,3 +55,14 @@ class Caller:
         """For what the command line may also do with no token."""
         if self.person is not None:
             self.person.require(roles, deed)
+
+    def entry(self, action_type: str, subject_id: str, output_hash: str | None = None) -> audit.Entry:
+        """An audit entry for something that the caller does now."""
+        return audit.Entry(
+            timestamp=self.workspace.clock(),
+            tenant_id=self.tenant,
+            action_type=action_type,
+            subject_id=subject_id,
+            actor_id=self.actor_id,
+            output_hash=output_hash,
+        )

@@ -1,16 +1,17 @@
-"""Load and search suppliers' price lists."""
+"""Load suppliers' price lists."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from sqlalchemy import Connection
 
 from crews.use_cases.caller import Caller
 from ingest.catalogue import ingest_catalogue, remove_supplier
-from ingest.sources import IngestReport
-from knowledge.catalogue import Catalogue, Hit
+from ingest.sources import IngestReport, Recorder
+from knowledge.vectors import Progress
 from nexus.domain.money import VatTable
-from nexus.domain.record import Record
 from nexus.governance import audit
 from nexus.governance.actions import CATALOGUE, catalogue_version
 from nexus.governance.people import WORKERS
@@ -18,15 +19,19 @@ from nexus.governance.tenants import VAT_FILE
 from nexus.readers.settings_file import read_settings
 
 
-class Hits(Record):
-    hits: list[Hit]
+@contextmanager
+def on_disk(uploads: Mapping[str, bytes]) -> Iterator[list[Path]]:
+    with TemporaryDirectory() as folder:
+        for name, content in uploads.items():
+            (Path(folder) / name).write_bytes(content)
+        yield [Path(folder) / name for name in uploads]
 
 
 def ingest(
     caller: Caller,
     paths: Sequence[Path],
     supplier: str | None,
-    progress: Callable[[int, int], None] | None = None,
+    progress: Progress | None = None,
 ) -> IngestReport:
     caller.permit(WORKERS, "change the catalogue")
     workspace, record = caller.workspace, _recorder(caller, "catalogue.ingested")
@@ -50,20 +55,9 @@ def remove(caller: Caller, supplier: str) -> IngestReport:
     )
 
 
-def search(caller: Caller, queries: Sequence[str], k: int) -> list[Hits]:
-    return [Hits(hits=hits) for hits in Catalogue.open(caller.workspace, caller.tenant).search(queries, k)]
-
-
-def _recorder(caller: Caller, action: str) -> Callable[[Connection, IngestReport], None]:
+def _recorder(caller: Caller, action: str) -> Recorder:
     def record(connection: Connection, _: IngestReport) -> None:
-        entry = audit.Entry(
-            timestamp=caller.workspace.clock(),
-            tenant_id=caller.tenant,
-            action_type=action,
-            subject_id=CATALOGUE,
-            actor_id=caller.person.id if caller.person else None,
-            output_hash=catalogue_version(connection, caller.tenant),
-        )
-        audit.record(connection, entry)
+        version = catalogue_version(connection, caller.tenant)
+        audit.record(connection, caller.entry(action, CATALOGUE, output_hash=version))
 
     return record

@@ -61,18 +61,11 @@ def remembered(caller: Caller) -> list[Correction]:
 
 
 def forget(caller: Caller, fingerprint: str) -> None:
-    person, at = caller.acting_as(WORKERS, "forget a correction"), caller.workspace.clock()
+    person = caller.acting_as(WORKERS, "forget a correction")
     with caller.workspace.write() as connection:
         if not corrections.forget(connection, person.tenant, fingerprint):
             raise NotFound(f"There is no correction {fingerprint}.")
-        entry = audit.Entry(
-            timestamp=at,
-            tenant_id=person.tenant,
-            action_type="correction.forgotten",
-            subject_id=fingerprint,
-            actor_id=person.id,
-        )
-        audit.record(connection, entry)
+        audit.record(connection, caller.entry("correction.forgotten", fingerprint))
 
 
 def _made(workflow: Workflow, kind: ArtifactKind[R]) -> R:

@@ -6,6 +6,7 @@ from pathlib import Path
 from nexus.clock import now
 from nexus.domain.estimating.bill import Bill
 from nexus.domain.estimating.catalogue import PriceList
+from nexus.domain.knowledge.document import Document
 from nexus.domain.money import VatTable
 from nexus.readers.bill import read_bill
 from nexus.readers.price_list import read_price_list
@@ -19,3 +20,10 @@ def bill(path: Path) -> Bill:
 def price_list(path: Path) -> PriceList:
     vat = read_settings(Path(str(files("nexus"))) / "starter" / "vat.toml", VatTable)
     return read_price_list(path, vat=vat.value, today=now().date())
+
+
+def document(path: Path) -> Document:
+    from nexus.readers.documents import read_document
+    from nexus.readers.tables.files import read_bytes
+
+    return read_document(read_bytes(path), path.name)

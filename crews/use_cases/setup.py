@@ -1,16 +1,21 @@
 """Make a workspace's firm, and its sample tenant."""
 
 import shutil
-from collections.abc import Callable
+from collections.abc import Iterable
 from importlib.resources import files
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from crews.use_cases.caller import Caller
+from nexus.domain.knowledge.bases import Base
 from nexus.governance import confirmations, tenants
 from nexus.governance.people import Credentials
 from nexus.governance.tenants import FIRM, FIRM_FILE, RATE_BOOK_FILE, SAMPLE
 from nexus.readers.settings_file import settings_version
 from nexus.store.workspace import Workspace
+
+if TYPE_CHECKING:
+    from knowledge.vectors import Progress
 
 
 def add_firm(workspace: Workspace) -> Credentials | None:
@@ -39,12 +44,14 @@ def add_samples(workspace: Workspace) -> Credentials | None:
     return admin
 
 
-def index_samples(workspace: Workspace, progress: Callable[[int, int], None] | None = None) -> None:
+def index_samples(workspace: Workspace, bases: Iterable[Base], progress: "Progress | None" = None) -> None:
     """Apart from `add_samples`, so that a failed download cannot lose a token that is shown only once."""
-    from crews.use_cases import catalogue
+    from crews.use_cases import knowledge
 
-    price_list = samples_folder(workspace) / "estimating" / "catalogue.csv"
-    catalogue.ingest(Caller.identify(workspace, None, SAMPLE), [price_list], None, progress)
+    caller, folder = Caller.identify(workspace, None, SAMPLE), samples_folder(workspace)
+    for base in bases:
+        path = folder / ("estimating/catalogue.csv" if base is Base.CATALOGUE else f"knowledge/{base}")
+        knowledge.ingest(caller, base, [path], progress=progress)
 
 
 def samples_folder(workspace: Workspace) -> Path:

@@ -1,4 +1,4 @@
-"""Records what a run's agents do, in the audit log and as events."""
+"""Records what agents do, in the audit log and as their run's events."""
 
 import time
 from contextlib import nullcontext
@@ -24,21 +24,20 @@ class Acting:
     version: str
 
 
-@dataclass(frozen=True)
 class Journal:
-    workspace: Workspace
-    run: StoredRun
+    """For work outside any run, such as answering a question, which leaves only audit entries."""
+
+    def __init__(self, workspace: Workspace, tenant: str, subject_id: str, actor_id: str | None) -> None:
+        self.workspace = workspace
+        self._about = {"tenant_id": tenant, "subject_id": subject_id, "actor_id": actor_id}
 
     def entry(self, agent: Acting, action_type: str, **fields: Any) -> audit.Entry:
         return audit.Entry(
             timestamp=self.workspace.clock(),
-            tenant_id=self.run.tenant_id,
             action_type=action_type,
-            subject_id=self.run.id,
-            actor_id=self.run.actor_id,
             agent_id=agent.name,
             agent_version=agent.version,
-            **fields,
+            **(self._about | fields),
         )
 
     def record(
@@ -52,11 +51,23 @@ class Journal:
     ) -> None:
         """Finish an entry that was begun at `began_s` on the monotonic clock."""
         entry = entry.model_copy(update=fields | {"duration_ms": round((time.monotonic() - began_s) * 1000)})
-        kind = entry.action_type.partition(":")[0]
         with nullcontext(connection) if connection else self.workspace.write() as within:
-            audit.record(within, entry)
-            data = {"agent": agent.name, "outcome": entry.outcome, "model": entry.model}
-            events.emit(self.workspace, within, self.run, kind, message[:MAX_MESSAGE_CHARS], **data)
+            self._write(within, agent, entry, message)
+
+    def tell(self, agent: Acting, kind: str, message: str) -> None:
+        """Only a run has events."""
+
+    def ensure_live(self, connection: Connection | None = None) -> None:
+        """Only a run can be cancelled."""
+
+    def _write(self, connection: Connection, agent: Acting, entry: audit.Entry, message: str) -> None:
+        audit.record(connection, entry)
+
+
+class RunJournal(Journal):
+    def __init__(self, workspace: Workspace, run: StoredRun) -> None:
+        super().__init__(workspace, run.tenant_id, run.id, run.actor_id)
+        self.run = run
 
     def tell(self, agent: Acting, kind: str, message: str) -> None:
         with self.workspace.write() as connection:
@@ -68,3 +79,11 @@ class Journal:
             run = runs.get(within, self.run.id)
         if (run.status, run.revision) != (Status.RUNNING, self.run.revision):
             raise Conflict(f"Run {run.id} is {run.status}.")
+
+    def _write(self, connection: Connection, agent: Acting, entry: audit.Entry, message: str) -> None:
+        super()._write(connection, agent, entry, message)
+        kind = entry.action_type.partition(":")[0]
+        if entry.model and entry.outcome == "ok":
+            runs.spend(connection, self.run.id, entry.model, entry.tokens_used, entry.cost_usd)
+        data = {"agent": agent.name, "outcome": entry.outcome, "model": entry.model}
+        events.emit(self.workspace, connection, self.run, kind, message[:MAX_MESSAGE_CHARS], **data)

@@ -21,6 +21,7 @@ POLICY_FILE = "policy.toml"
 RATE_BOOK_FILE = "ratebook.toml"
 VAT_FILE = "vat.toml"
 HOUSE_STYLE_FILE = "house-style.md"
+KNOWLEDGE_FILE = "knowledge.toml"
 
 
 def names(connection: Connection) -> list[str]:
@@ -38,7 +39,7 @@ def add(workspace: Workspace, connection: Connection, tenant: str, by: Person | 
     connection.execute(tenants.insert(), row)
     folder = workspace.folder(tenant)
     folder.mkdir(parents=True, exist_ok=True)
-    for name in (FIRM_FILE, POLICY_FILE, RATE_BOOK_FILE, VAT_FILE, HOUSE_STYLE_FILE):
+    for name in (FIRM_FILE, POLICY_FILE, RATE_BOOK_FILE, VAT_FILE, HOUSE_STYLE_FILE, KNOWLEDGE_FILE):
         if not (folder / name).exists():
             shutil.copyfile(Path(str(files("nexus"))) / "starter" / name, folder / name)
     return people.add(connection, tenant, "admin", [Role.ADMIN], by, at)

@@ -15,7 +15,6 @@ from nexus.models.faults import Busy
 from nexus.models.messages import Provider, Reply, Request
 from nexus.models.rate_limit import RateLimit
 from nexus.settings import HostedModel, Settings
-from nexus.store import runs
 
 MAX_CALL_TOKENS = 128_000
 MAX_REPLY_TOKENS = 8_192
@@ -42,7 +41,7 @@ def choose_provider(settings: Settings) -> Provider:
 
 @dataclass(frozen=True)
 class Gateway:
-    """Made for one run. Any failure that it cannot mend ends that run."""
+    """Made for one run or one question. Any failure that it cannot mend ends that."""
 
     provider: Provider
     budget: Budget
@@ -92,10 +91,8 @@ class Gateway:
             self.budget.check()
             raise
         said = "; ".join(f"{call.name} {call.arguments}" for call in reply.calls) or reply.text
-        with self.journal.workspace.write() as connection:
-            runs.spend(connection, self.journal.run.id, model.name, reply.tokens, reply.cost_usd)
-            spent = {"tokens_used": reply.tokens, "cost_usd": reply.cost_usd, "output_hash": digest(said)}
-            self.journal.record(agent, call, began, said, connection, **spent)
+        spent = {"tokens_used": reply.tokens, "cost_usd": reply.cost_usd, "output_hash": digest(said)}
+        self.journal.record(agent, call, began, said, None, **spent)
         return reply
 
 

@@ -2,6 +2,7 @@
 
 import threading
 from collections import deque
+from functools import cache
 
 
 class RateLimit:
@@ -16,3 +17,9 @@ class RateLimit:
             start_s = max(now_s, self._starts[0] + 60) if full else now_s
             self._starts.append(start_s)
             return start_s - now_s
+
+
+@cache
+def shared_limit(tenant: str, work: str, per_minute: int) -> RateLimit:
+    """One for all of a tenant's work of one kind, such as a crew's runs."""
+    return RateLimit(per_minute)

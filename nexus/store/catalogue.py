@@ -5,7 +5,19 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, Row, Select, bindparam, delete, insert, select, update
+from sqlalchemy import (
+    JSON,
+    Connection,
+    Row,
+    Select,
+    bindparam,
+    delete,
+    func,
+    insert,
+    select,
+    type_coerce,
+    update,
+)
 
 from nexus.domain.estimating.catalogue import Item, Product, Spec
 from nexus.store.tables import catalogue_items, catalogue_versions
@@ -68,6 +80,14 @@ def load_edition(connection: Connection, tenant: str) -> Edition | None:
         select(columns.version, columns.embedder).where(columns.tenant_id == tenant)
     ).first()
     return Edition(*row) if row else None
+
+
+def summarise(connection: Connection, tenant: str) -> tuple[int, int, str | None]:
+    """How many files and items there are, and the newest price's date."""
+    newest = func.max(type_coerce(_items.item, JSON)["priced_on"].as_string())
+    counts = select(func.count(_items.listed_in.distinct()), func.count(), newest)
+    files, items, priced_on = connection.execute(counts.where(_items.tenant_id == tenant)).one()
+    return files, items, priced_on
 
 
 def remove_items(connection: Connection, tenant: str, items: Sequence[Item]) -> None:

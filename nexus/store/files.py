@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import NamedTemporaryFile
@@ -55,3 +56,16 @@ class FileStore:
         if hashlib.sha256(content).hexdigest() != file.sha256:
             raise Conflict(f"The stored file {file.name} was altered.")
         return content
+
+    def keep_only(self, files: Iterable[StoredFile]) -> None:
+        wanted = set(map(self.path, files))
+        for path in set(self.root.glob("*/*")) - wanted:
+            path.unlink()
+        for folder in set(self.root.glob("*")) - {path.parent for path in wanted}:
+            folder.rmdir()
+
+
+def stamp(path: Path) -> str:
+    """Equal only while a file is untouched. The time of change gives away a copy that kept its date."""
+    status = path.stat()
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"

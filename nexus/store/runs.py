@@ -52,9 +52,9 @@ class StoredRun(Record):
 
 
 class Usage(Record):
-    model_calls: int
-    tokens: int
-    cost_usd: Number
+    model_calls: int = 0
+    tokens: int = 0
+    cost_usd: Number = Decimal(0)
 
 
 def add(connection: Connection, run: StoredRun) -> None:

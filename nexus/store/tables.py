@@ -7,6 +7,7 @@ from sqlalchemy import (
     JSON,
     Boolean,
     Column,
+    Date,
     DateTime,
     Dialect,
     ForeignKey,
@@ -252,4 +253,48 @@ catalogue_versions = Table(
     _link("tenant_id", "tenants", key=True),
     _required("version"),
     _required("embedder"),
+)
+
+knowledge_sources = Table(
+    "knowledge_sources",
+    metadata,
+    _link("tenant_id", "tenants", key=True),
+    _key("base"),
+    _key("path"),
+)
+
+knowledge_documents = Table(
+    "knowledge_documents",
+    metadata,
+    _key("id"),
+    _link("tenant_id", "tenants"),
+    _required("base"),
+    Column("path", Text),
+    _required("name"),
+    _required("sha256"),
+    _required("stamp"),
+    _required("recipe"),
+    _required("title"),
+    _required("dated", Date),
+    _required("chunks", Integer),
+    _required("refreshed_at", Moment),
+    Index("knowledge_documents_by_base", "tenant_id", "base"),
+)
+
+knowledge_chunks = Table(
+    "knowledge_chunks",
+    metadata,
+    _link("document_id", "knowledge_documents", key=True),
+    _key("position", Integer),
+    _required("chunk"),
+)
+
+knowledge_editions = Table(
+    "knowledge_editions",
+    metadata,
+    _link("tenant_id", "tenants", key=True),
+    _key("base"),
+    _required("embedder"),
+    _required("at", Moment),
+    _required("number", Integer),
 )

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from knowledge.embedding import Embedder
+from knowledge.models.embedder import Embedder
 from knowledge.vectors import VectorIndex, text_key
 from nexus.errors import BadInput, Conflict
 from nexus.models.download import model_folder
@@ -17,7 +17,7 @@ TEXTS = ["Brass padlock", "CABLE SWA 16MM X 4C", "A long clause about earthing. 
 
 
 def nearest(index, text):
-    return next(iter(index.nearest([text], 1, fingerprint=index.embedder.fingerprint)[0]))
+    return next(iter(index.nearest(index.embedder.queries([text]), 1)[0]))
 
 
 def test_a_vector_is_of_unit_length_and_does_not_depend_on_its_batch():
@@ -45,7 +45,7 @@ def test_a_models_own_pooling_prompts_and_length_are_respected(tmp_path, capfd):
 
     assert (embedder.queries(TEXTS[:3]) * model.encode_query(TEXTS[:3])).sum(axis=1).min() > 0.97
     assert (embedder.documents(TEXTS[:3]) * model.encode_document(TEXTS[:3])).sum(axis=1).min() > 0.97
-    assert embedder.window_tokens == 16
+    assert embedder.room_tokens == 14
     assert capfd.readouterr().out == ""
 
 
@@ -55,7 +55,7 @@ def test_a_damaged_model_is_refused_and_leaves_no_export(tmp_path):
 
     with pytest.raises(BadInput, match="NEXUS_EMBEDDING_MODEL"):
         embedder.queries(["padlock"])
-    assert not [path for path in (tmp_path / "cache/embedders").iterdir() if path.is_dir()]
+    assert not [path for path in (tmp_path / "cache/embedding").iterdir() if path.is_dir()]
 
 
 def test_a_changed_model_is_noticed_and_the_old_index_answers_until_the_new_one_is_whole(office):
@@ -100,7 +100,7 @@ def test_dropped_vectors_are_gone_and_can_come_back(office):
 
     index.keep(["padlock"])
     assert nearest(index, "ladder") == text_key("padlock")
-    assert index.add(["padlock", "ladder"]) == 1
+    assert index.add(["padlock", "ladder"]) == ["ladder"]
     assert nearest(index, "ladder") == text_key("ladder")
 
 
@@ -149,4 +149,4 @@ with ChromaFolder(pathlib.Path(sys.argv[1]), "firm", "manuals").writing(sys.argv
 
     assert killed.returncode == -9
     assert nearest(index, "ladder") == text_key("ladder")
-    assert index.add(["ladder", "hammer"]) == 1
+    assert index.add(["ladder", "hammer"]) == ["hammer"]

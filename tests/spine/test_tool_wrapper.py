@@ -4,7 +4,7 @@ import pytest
 
 from nexus.domain.record import Record
 from nexus.errors import BadInput, Conflict, Unavailable
-from nexus.governance.journal import Acting, Journal
+from nexus.governance.journal import Acting, RunJournal
 from nexus.models.budget import Budget
 from nexus.store import runs
 from nexus.store.artifacts import ArtifactKind, Artifacts
@@ -27,7 +27,9 @@ def wrapped(firm, status="RUNNING", **job):
     with workspace.write() as connection:
         run = runs.update(connection, runs.get(connection, run_id), status=status)
         budget = Budget(workspace.settings.limits, runs.usage(connection, run_id))
-    context = RunContext(workspace, run, Journal(workspace, run), budget, Artifacts(workspace, run), [], [])
+    context = RunContext(
+        workspace, run, RunJournal(workspace, run), budget, Artifacts(workspace, run), [], []
+    )
     return ToolWrapper(context, Acting("tester", "1.0.0"))
 
 

@@ -1,0 +1,56 @@
+"""Ask the knowledge base a question."""
+
+import time
+from collections.abc import Iterator, Sequence
+
+from uuid_utils import uuid7
+
+from agents.knowledge import LIBRARIAN
+from crews.use_cases.caller import Caller
+from knowledge.answers.answer import Answer
+from knowledge.answers.asking import Desk
+from knowledge.answers.writing import Writer
+from nexus.digest import digest
+from nexus.domain.knowledge.bases import Base
+from nexus.governance.journal import Journal
+
+_REQUESTS_PER_MINUTE = 10
+
+
+def ask(caller: Caller, questions: Sequence[str], bases: Sequence[Base] = ()) -> Iterator[Answer]:
+    """Of every base, unless some are named."""
+    desk = Desk.open(caller.workspace, caller.tenant, list(dict.fromkeys(bases or Base)))
+    return (_answer(caller, desk, question) for question in questions)
+
+
+def _answer(caller: Caller, desk: Desk, question: str) -> Answer:
+    began, agent = time.monotonic(), LIBRARIAN.acting
+    journal = Journal(caller.workspace, caller.tenant, str(uuid7()), caller.actor_id)
+    answer = desk.ask(question, _writer(caller, journal))
+    entry = journal.entry(
+        agent,
+        "knowledge.asked",
+        outcome="ok" if answer.answered else "not_found",
+        input_hash=digest(question),
+        output_hash=digest(answer),
+        confidence=answer.confidence,
+    )
+    journal.record(agent, entry, began, "")
+    return answer
+
+
+def _writer(caller: Caller, journal: Journal) -> Writer | None:
+    """Each question has the limits of a run to itself."""
+    settings = caller.workspace.settings
+    if not settings.has_capable_model:
+        return None
+
+    from nexus.models.budget import Budget
+    from nexus.models.gateway import Gateway, choose_provider
+    from nexus.models.rate_limit import shared_limit
+    from nexus.store.runs import Usage
+    from tools.context import Adviser
+
+    limit = shared_limit(caller.tenant, LIBRARIAN.name, settings.requests_per_minute or _REQUESTS_PER_MINUTE)
+    gateway = Gateway(choose_provider(settings), Budget(settings.limits, Usage()), limit, journal)
+    return Adviser(gateway, LIBRARIAN.acting, LIBRARIAN.prompt())

@@ -1,0 +1,1 @@
+"""The embedder and the reranker: sentence-transformers models, exported once and run without torch."""

@@ -1,0 +1,62 @@
+"""Checks what a model wrote against the chunk that it cites (BR-004)."""
+
+import re
+from collections.abc import Sequence
+
+from nexus.domain.knowledge import terms
+from nexus.domain.knowledge.chunk import Chunk
+from nexus.domain.knowledge.figures import Figure, figures
+from nexus.domain.knowledge.statements import Statement, statements
+
+_SHORTEST_QUOTE_WORDS = 3
+_LEAST_WORDS_FOUND = 0.5
+_TYPOGRAPHY = str.maketrans("‘’“”–—", "''\"\"--")
+
+
+class Unsupported(ValueError):
+    """Its message tells the model what to mend."""
+
+
+def support_for(claim: str, quote: str, chunk: Chunk, place: str, question: str) -> Sequence[Statement]:
+    """The whole sentences or rows that the quotation is from, so that no "not" or "unless" is cut off.
+
+    `place` is the source's name and title, from which the claim may also take figures.
+    """
+    if re.search(r"(?i)verified\s*:|\[\s*verified", claim):
+        raise Unsupported("leave out VERIFIED, which only the check can add")
+    said = _quoted(quote, chunk)
+    headers = " ".join({each.block.header for each in said})
+    about = " | ".join((*chunk.headings, chunk.clause or "", place, headers))
+    allowed = figures(" | ".join((*(each.text for each in said), about)))
+    for figure in figures(claim):
+        if not any(_is_copy(figure, source, headers) for source in allowed):
+            raise Unsupported(
+                f"«{figure.text}» is not in the quotation. Give only its figures, with their units"
+            )
+    words, known = terms.stems(claim), set(terms.stems(f"{chunk.text} {about} {question}"))
+    if sum(word in known for word in words) < _LEAST_WORDS_FOUND * len(words):
+        raise Unsupported(f"«{claim[:60]}» says more than its source does")
+    return said
+
+
+def _quoted(quote: str, chunk: Chunk) -> Sequence[Statement]:
+    """Only spacing and the shapes of quotation marks and dashes may differ."""
+    words = quote.translate(_TYPOGRAPHY).strip(" |").split()
+    found = re.search(r"\s+".join(map(re.escape, words)), chunk.text.translate(_TYPOGRAPHY))
+    said = [s for s in statements(chunk) if found and s.start < found.end() and found.start() < s.end]
+    if not said:
+        raise Unsupported(f"«{quote[:60]}» is not in that source word for word")
+    if len(words) < min(_SHORTEST_QUOTE_WORDS, len(said[0].text.split())):
+        raise Unsupported(f"«{quote[:60]}» is too short. Quote the whole sentence or row")
+    return said
+
+
+def _is_copy(figure: Figure, source: Figure, headers: str) -> bool:
+    if not figure.readings:
+        return figure.text == source.text
+    if figure.measure and source.measure:
+        return (figure.measure, figure.values) == (source.measure, source.values)
+    # A table may give the unit once, in its header.
+    unit = "R" if figure.measure == "money" else figure.unit
+    is_stated = unit in ("", source.unit) or re.search(rf"(?<!\w){re.escape(unit)}(?!\w)", headers)
+    return figure.readings == source.readings and bool(is_stated)

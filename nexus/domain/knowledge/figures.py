@@ -1,0 +1,90 @@
+"""The numbers in a text, with their units, in a form that can be compared."""
+
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+from unicodedata import normalize
+
+from nexus.domain.number_words import SPELT, spelt_number
+
+_PREFIXES = {"": "1", "m|milli": "1e-3", "k|K|kilo": "1e3", "M|meg|mega": "1e6", "μ|micro": "1e-6"}
+_METRIC = {
+    "resistance": "Ω|[Oo]hms?",
+    "voltage": "V(?:AC|DC|ac|dc)?|[Vv]olts?",
+    "current": "A|[Aa]mp(?:ere)?s?",
+    "power": "W|[Ww]atts?",
+    "apparent power": "VA",
+    "energy": "Wh",
+    "frequency": "Hz|hertz",
+    "length": "m|met(?:re|er)s?",
+    "time": "s|sec(?:ond)?s?",
+    "mass": "g|grams?",
+}
+_DAY_S = 86_400
+_UNITS = [
+    ("mm2|sq ?mm", "area", Decimal(1)),
+    ("%|per ?cent", "share", Decimal(1)),
+    ("° ?C", "temperature", Decimal(1)),
+    ("N[·. ]?m", "torque", Decimal(1)),
+    ("cm", "length", Decimal("0.01")),
+    ("min(?:ute)?s?", "time", Decimal(60)),
+    ("h|hours?", "time", Decimal(3_600)),
+    ("days?", "time", Decimal(_DAY_S)),
+    ("weeks?", "time", Decimal(7 * _DAY_S)),
+    ("months?", "time", Decimal(30 * _DAY_S)),
+    ("years?", "time", Decimal(360 * _DAY_S)),
+    ("thousand", "", Decimal("1e3")),
+    ("million", "", Decimal("1e6")),
+    ("billion", "", Decimal("1e9")),
+    *(
+        (f"(?:{prefix})-?(?:{name})" if prefix else name, measure, Decimal(scale))
+        for measure, name in _METRIC.items()
+        for prefix, scale in _PREFIXES.items()
+    ),
+]
+_UNIT = "|".join(f"(?:{pattern})" for pattern, _, _ in _UNITS)
+_FIGURE = (
+    r"(?:(?P<rand>\bR ?)|(?P<minus>(?<![^\s(])[-−]))?"
+    r"(?P<number>[1-9]\d{0,2}(?:[ ,]\d{3})+(?!\d)(?:[.,]\d+)?|\d+(?:[.,]\d+)*"
+    rf"|\b(?i:{SPELT}))(?:[ -]?(?P<unit>{_UNIT})(?!\w))?"
+)
+
+
+@dataclass(frozen=True)
+class Figure:
+    text: str
+    readings: frozenset[Decimal]
+    """As written, without its unit. `1,825` has two readings, and `8.6.7` has none."""
+    unit: str
+    measure: str
+    """Such as "resistance". Empty where there is no unit."""
+    scale: Decimal
+
+    @property
+    def values(self) -> frozenset[Decimal]:
+        return frozenset(reading * self.scale for reading in self.readings)
+
+
+def figures(text: str) -> list[Figure]:
+    found = re.finditer(_FIGURE, " ".join(normalize("NFKC", text).split()))
+    # "One" is as often a pronoun.
+    return [_figure(each) for each in found if each["unit"] or each["number"].lower() != "one"]
+
+
+def _figure(found: re.Match[str]) -> Figure:
+    unit = found["unit"] or ""
+    known = ((measure, scale) for pattern, measure, scale in _UNITS if re.fullmatch(pattern, unit))
+    measure, scale = next(known, ("", Decimal(1))) if unit else ("", Decimal(1))
+    if found["rand"]:
+        measure, scale = "money", Decimal("1e6") if unit == "m" else Decimal(1) if measure else scale
+    readings = frozenset(-reading if found["minus"] else reading for reading in _readings(found["number"]))
+    return Figure(found[0], readings, unit, measure, scale)
+
+
+def _readings(number: str) -> list[Decimal]:
+    if not number[0].isdigit():
+        return [Decimal(spelt_number(number) or 0)]
+    digits = number.replace(" ", "")
+    grouped = [digits.replace(",", "")] if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+(\.\d+)?", digits) else []
+    decimal = [digits.replace(",", ".")] if re.fullmatch(r"\d+([.,]\d+)?", digits) else []
+    return list(map(Decimal, grouped + decimal))

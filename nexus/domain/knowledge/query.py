@@ -1,0 +1,48 @@
+"""A query, read for what must be found exactly."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from nexus.domain.knowledge import terms
+from nexus.errors import TooLarge
+
+MOST_CHARACTERS = 2_000
+
+_MARK = r"(?:\b(?:clauses?|cl|rules?|sections?|para(?:graph)?s?|regulations?|reg|part)\b\.?|§)"
+_CLAUSE = re.compile(
+    rf"(?P<mark>{_MARK} ?)?(?<![\w.,-])(?P<number>(?:[a-z]\.?)?\d+(?:\.\d+)*)(?![\w,]?\d|\w)"
+)
+_ASKING = frozenset(terms.stems("clause cl rule section paragraph para say state cover show tell read per"))
+
+
+@dataclass(frozen=True)
+class Query:
+    text: str
+    is_exact: bool = True
+    """Whether the codes and clause numbers in it are what is sought."""
+
+    def __post_init__(self) -> None:
+        if len(self.text) > MOST_CHARACTERS:
+            raise TooLarge(f"A query may have {MOST_CHARACTERS:,} characters at most.")
+
+    @cached_property
+    def stems(self) -> list[str]:
+        return terms.stems(self.text)
+
+    @cached_property
+    def codes(self) -> list[str]:
+        return list(dict.fromkeys(terms.codes(self.text))) if self.is_exact else []
+
+    @cached_property
+    def clauses(self) -> dict[str, bool]:
+        """Each number that may be a clause's, and whether it surely is. `2.5` may as well be a size."""
+        return {
+            found["number"]: bool(found["mark"]) or found["number"].count(".") > 1
+            for found in _CLAUSE.finditer(terms.folded(self.text))
+            if self.is_exact and (found["mark"] or "." in found["number"])
+        }
+
+    def beyond(self, clause: str, place: str) -> set[str]:
+        """What it asks besides that clause of the document and headings that `place` names."""
+        return set(self.stems) - _ASKING - set(terms.stems(f"{clause} {place}"))

@@ -1,0 +1,20 @@
+"""Where one sentence ends and the next begins."""
+
+import re
+
+_BREAK = re.compile(r"""[.!?]["”’')\]]*(\s+)(?=["“‘'(\[*]*[A-Z0-9])""")
+_NO_END = re.compile(
+    r"(?:(?:^|[\s(])(?:[A-Z]|(?i:e\.g|i\.e|approx|cl|no|nos|figs?|max|min|mrs?|dr|prof|st|vs?|ref|ed|pp?|ca?))"
+    r"|(?:^|\n)[\s*]*[A-Z]?[\d.]+|U\.S)$"
+)
+"""Initials, abbreviations, and the number that opens a clause or an item."""
+_LOOK_BACK = 16
+
+
+def sentence_spans(text: str) -> list[tuple[int, int]]:
+    spans, start = [], 0
+    for found in _BREAK.finditer(text):
+        if not _NO_END.search(text, max(found.start() - _LOOK_BACK, 0), found.start()):
+            spans.append((start, found.start(1)))
+            start = found.end(1)
+    return [*spans, (start, len(text))]
