@@ -11,13 +11,15 @@ OPENING_PIECES = 40
 LONGEST_LINE = 200
 DATE = (
     r"(?P<date>\d{4}[-/. ]\d\d?[-/. ]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}"
-    r"|\d\d?(?:st|nd|rd|th)?(?: of)?[- ][a-z]{3,9}\.?,?[- ]\d{4}|[a-z]{3,9}\.? \d\d?(?:st|nd|rd|th)?,? \d{4})(?!\d)"
+    r"|\d\d?(?:st|nd|rd|th)?(?: of)?[- ][a-z]{3,9}\.?,?[- ]\d{4}"
+    r"|[a-z]{3,9}\.? \d\d?(?:st|nd|rd|th)?,? \d{4})(?!\d)"
 )
 START = r"(?:^|[|,;(·•–—-] ?|\. |(?<=\d) )"
 GAP = r"[ :|,(–—-]*(?:on )?"
 ISSUED = re.compile(
     rf"{START}(?:date (?:of )?(?:issued?|revision|revised|publication|published)"
-    r"|(?:issue|revision|rev\.?|publication|release)[ _]date|(?:last[ _]|first )?(?:issued|revised|updated|published)"
+    r"|(?:issue|revision|rev\.?|publication|release)[ _]date"
+    r"|(?:last[ _]|first )?(?:issued|revised|updated|published)"
     rf"|(?:edition|revision|rev\.?|version|issue):? [a-z]?[\d.]*[ ,]+(?:dated?)?){GAP}{DATE}"
 )
 BARE = re.compile(rf"(?:^|\| )dated?{GAP}{DATE}")

@@ -6,23 +6,22 @@ from collections.abc import Iterator, Sequence
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from nexus.readers import limits
 from nexus.readers.documents.numbering import LIST_MARKER, opening
 from nexus.readers.documents.pieces import Heading, Paragraph, Piece, Reading, TableRow, one_line, text_of
 
 FRONT_MATTER = re.compile(
-    r"---[ \t]*\n(?P<fields>[\w-]+:.*\n(?:(?:[\w-]+:|[ \t#-]).*\n|\n)*?)(?:---|\.\.\.)[ \t]*$", re.M
+    r"---[ \t]*\n(?P<fields>[\w-]+:.*\n(?:(?:[\w-]+:|[ \t#-]).*\n|\n)*?)(?:---|\.\.\.)[ \t]*$", re.MULTILINE
 )
-FIELD = re.compile(r"^([\w-]+):[ \t]*[\"']?(.*?)[\"']?$", re.M)
+FIELD = re.compile(r"^([\w-]+):[ \t]*[\"']?(.*?)[\"']?$", re.MULTILINE)
 STRAY_HASH = re.compile(r" *#(?:\t| of\b| [=:|])")
-COMMENT = re.compile(r"<!--(?:(?!-->).)*-->", re.S)
+UNPRINTED = re.compile(r"<!--(?:(?!-->).)*-->|[-*_ ]{3,}", re.DOTALL)
+"""A comment or a rule."""
 BAR = re.compile(r"(?<!\\)\|")
 LONGEST_UNDERLINED = 120
 
 
 def read(content: bytes, source: str) -> Reading:
     text = text_of(content, source)
-    limits.within(text.count("\n"), 2 * limits.BLOCKS, "lines", source)
     front = FRONT_MATTER.match(text)
     fields = {name.lower(): value for name, value in FIELD.findall(front["fields"])} if front else {}
     body = text[front.end() :] if front else text
@@ -75,8 +74,6 @@ def _structure(token: Token, inner: Sequence[Token], lines: Sequence[str]) -> li
         case "fence":
             code = "\n".join(lines[1:-1]).strip()
             return [Paragraph(code, may_open_clause=False)] if code else []
-        case "hr":
-            return []
     return None
 
 
@@ -96,7 +93,7 @@ def _paragraphs(lines: Sequence[str]) -> Iterator[Paragraph]:
     for line in (*lines, ""):
         if held and (not line.strip() or LIST_MARKER.match(line) or _starts_clause(line, held[-1])):
             text = "\n".join(held).strip()
-            if not COMMENT.fullmatch(text):
+            if not UNPRINTED.fullmatch(text):
                 yield Paragraph(text)
             held = []
         if line.strip():

@@ -6,7 +6,7 @@ from typing import NamedTuple
 Number = tuple[str, ...]
 
 NUMBER = r"(?:[A-Z]{1,3}\d{1,3}|[A-Z](?=\.\d)|\d{1,3})(?:\.\d{1,3}[A-Z]?)*"
-OPENING = re.compile(rf"[\s*_]*(?P<number>{NUMBER})\.?[*_]*(?:\s+[*_]*(?P<rest>.*)|$)", re.S)
+OPENING = re.compile(rf"[\s*_]*(?P<number>{NUMBER})\.?[*_]*(?:\s+[*_]*(?P<rest>.*)|$)", re.DOTALL)
 DIVISION = re.compile(
     r"(?i:annex(?:ure)?|app(?:endix|\.)?|chapter|clause|part|schedule|section)\s+"
     r"(?P<number>(?:[A-Z]?\d{1,3}|[A-Z]|[IVX]+)(?:\.\d{1,3})*)\b"
@@ -19,6 +19,15 @@ UNIT = re.compile(
 )
 LIST_MARKER = re.compile(
     r"\s*(?:[-+*–—]\s|[•◦▪■●○□►➢✓·\ue000-\uf8ff]|\(?(?:\d{1,3}|[A-Za-z]|[ivx]{2,5})\)\s|(?:\d{1,3}|[a-z]|[ivx]{2,5})\.\s)"
+)
+ITEM_END = re.compile(r"(?:[.:;?!]\W?|[,;] (?:and|or))\s*$")
+REFERRING = re.compile(r"(?:\b(?:in|see|to|with|of|item|paragraph)|\) (?:and|or))\s*$")
+ROMAN = dict(
+    zip(
+        (1000, 900, 500, 400, 100, 90, 50, 40, 10, 9, 5, 4, 1),
+        ["m", "cm", "d", "cd", "c", "xc", "l", "xl", "x", "ix", "v", "iv", "i"],
+        strict=True,
+    )
 )
 CAPTION = re.compile(r"(?:Table|TABLE|Figure|FIGURE|Fig\.)\s+[A-Z]?[\d.]*\d")
 
@@ -67,3 +76,27 @@ def follows(number: Number, before: Number) -> bool:
             is_next = part.isdigit() and earlier.isdigit() and int(part) == int(earlier) + 1
             return is_next and set(number[depth + 1 :]) <= {"1"}
     return False
+
+
+def starts_item(line: str, before: str, *, is_full: bool) -> bool:
+    """Whether a marker or clause number opens the line, and is not a reference that wrapping put there."""
+    found = opening(line)
+    if not LIST_MARKER.match(line) and (found is None or len(found.number) < 2 or found.is_doubtful):
+        return False
+    is_bullet = not line.lstrip()[0].isalnum() and not line.lstrip().startswith(("(", "–", "—"))
+    is_lettered = bool(re.match(r"\s*\(?[a-z]\)", line)) and not REFERRING.search(before[-20:])
+    return is_bullet or is_lettered or not is_full or bool(ITEM_END.search(before[-8:]))
+
+
+def counted(number: int, style: str) -> str:
+    """A list's number as it is printed. The styles have Word's names, and any other is decimal."""
+    if style.endswith("Letter") and 0 < number < 1000:
+        text = chr(ord("a") + (number - 1) % 26) * ((number + 25) // 26)
+    elif style.endswith("Roman") and 0 < number < 4000:
+        text = ""
+        for value, letters in ROMAN.items():
+            times, number = divmod(number, value)
+            text += letters * times
+    else:
+        text = f"{number:02}" if style == "decimalZero" else str(number)
+    return text.upper() if style.startswith("upper") else text

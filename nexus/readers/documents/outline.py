@@ -46,7 +46,7 @@ class _Outline:
     def open_heading(self, heading: Heading) -> None:
         new = _Open(heading.text, heading.rank, heading_number(heading.text))
         outer = list(self._open)
-        while outer and not (outer[-1].rank < new.rank or extends(new.number, outer[-1].number)):
+        while outer and not _holds(outer[-1], new):
             outer.pop()
         self.close(keep_empty=len(outer) < len(self._open))
         self._open, self._clause, self._last = [*outer, new], new.text, new.number or self._last
@@ -76,6 +76,14 @@ class _Outline:
         # 4.2 may have no heading although 4.1 has one.
         parents = (depth for depth, outer in enumerate(self._open, 1) if extends(number, outer.number))
         return max(parents, default=None) if is_next and not found.is_doubtful else None
+
+
+def _holds(outer: _Open, inner: _Open) -> bool:
+    """Clause numbers overrule looks: 3.2.1 is under 3.2 and never under 3.1."""
+    if extends(inner.number, outer.number):
+        return True
+    is_elsewhere = len(inner.number) > 1 and opening(outer.text) and opening(inner.text)
+    return outer.rank < inner.rank and not is_elsewhere
 
 
 def _row(row: TableRow) -> Block:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from nexus.errors import BadInput
+from nexus.readers import limits
 from nexus.readers.tables.delimited import decode
 
 
@@ -12,6 +13,7 @@ class Heading(NamedTuple):
     text: str
     rank: float
     """Lower for an outer heading."""
+    may_be_title: bool = True
 
 
 class Paragraph(NamedTuple):
@@ -48,4 +50,5 @@ def text_of(content: bytes, source: str) -> str:
     text = decode(content)
     if text is None:
         raise BadInput(f"{source} is not a text file. Open it and save it as text, Word or PDF.")
+    limits.within(text.count("\n"), 2 * limits.BLOCKS, "lines", source)
     return text.removeprefix("\N{BYTE ORDER MARK}").replace("\r\n", "\n").replace("\r", "\n")

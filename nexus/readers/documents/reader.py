@@ -14,9 +14,12 @@ PARSER_VERSION = 1
 """Goes up whenever the same file would be read differently, so that it is indexed again."""
 
 READERS = {
-    ".md": "markdown",
-    ".markdown": "markdown",
+    ".pdf": "pdf.reader",
+    ".docx": "word.reader",
+    **dict.fromkeys((".md", ".markdown"), "markdown"),
+    **dict.fromkeys((".html", ".htm"), "html"),
     ".txt": "plain",
+    **dict.fromkeys((".csv", ".tsv", ".xlsx", ".xlsm", ".xls"), "sheets"),
 }
 """The module for each suffix. Each has `read(content, source) -> Reading`, and is imported when needed."""
 
@@ -41,6 +44,10 @@ def read_document(content: bytes, source: str) -> Document:
 
 def _reader(content: bytes, source: str) -> str:
     suffix = PurePath(source).suffix.lower()
+    if content.startswith(b"%PDF-"):
+        return READERS[".pdf"]
+    if suffix == ".doc":
+        raise BadInput(f"{source} is in Word's old format. Open it and save it as .docx or PDF.")
     if suffix not in READERS:
         raise BadInput(f"{source} is not a kind of file that can be read: {', '.join(READERS)}.")
     if not content.strip():
@@ -51,7 +58,7 @@ def _reader(content: bytes, source: str) -> str:
 def _opening_title(reading: Reading) -> str:
     """A heading that comes first and outranks all others is the title."""
     first, *rest = reading.pieces
-    if not isinstance(first, Heading):
+    if not isinstance(first, Heading) or not first.may_be_title:
         return ""
     return (
         "" if any(isinstance(piece, Heading) and piece.rank <= first.rank for piece in rest) else first.text

@@ -1,21 +1,27 @@
 """The text of a PDF as lines of placed words, and its ruling."""
 
 import ctypes
+import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 from math import cos, hypot, pi, sin
 from typing import NamedTuple
+from unicodedata import normalize
 
 import pypdfium2 as pdfium  # type: ignore[import-untyped]
 import pypdfium2.raw as raw  # type: ignore[import-untyped]
 
 from nexus.errors import BadInput
 from nexus.readers import limits
+from nexus.readers.tables.symbols import in_symbol_font, raised
 
 SHORTEST_RULE_PT = 6
 LOGO_SHARE = 0.15
 ITALIC_FLAG = 1 << 6
+THICKEST_RULE_PT = 3.5
+BOLD_FONT = re.compile(rb"bold|black|heavy|demi|cmbx|-bd")
 
 
 class Word(NamedTuple):
@@ -28,6 +34,8 @@ class Word(NamedTuple):
     size_pt: float
     bold: bool
     italic: bool
+    is_turned: bool = False
+    """Set at an angle to the rest of the page, as a watermark is."""
 
 
 class Rule(NamedTuple):
@@ -36,6 +44,8 @@ class Rule(NamedTuple):
     at: float
     start: float
     end: float
+    is_shading: bool = False
+    """The edge of a filled area, where no line is drawn."""
 
 
 @dataclass(frozen=True)
@@ -46,13 +56,21 @@ class Page:
     down: list[Rule]
     has_pictures: bool
     """Whether pictures cover more of it than a logo would."""
+    top: float
+    bottom: float
 
 
 def read_pages(content: bytes, source: str) -> list[Page]:
+    with opened(content, source, limits.PAGES) as document:
+        return [read_page(page, number) for number, page in enumerate(document, 1)]
+
+
+@contextmanager
+def opened(content: bytes, source: str, most_pages: int) -> Iterator[pdfium.PdfDocument]:
     try:
         with pdfium.PdfDocument(content) as document:
-            limits.within(len(document), limits.PAGES, "pages", source)
-            return [_page(page, number) for number, page in enumerate(document, 1)]
+            limits.within(len(document), most_pages, "pages", source)
+            yield document
     except pdfium.PdfiumError as error:
         if "password" in str(error).lower():
             raise BadInput(f"{source} is protected by a password. Save a copy without one.") from error
@@ -72,7 +90,7 @@ class _Frame:
         return x * self._cos - y * self._sin, -(x * self._sin + y * self._cos)
 
 
-def _page(page: pdfium.PdfPage, number: int) -> Page:
+def read_page(page: pdfium.PdfPage, number: int) -> Page:
     text = page.get_textpage()
     frame = _Frame(text)
     across, down, pictured = [], [], 0.0
@@ -81,21 +99,33 @@ def _page(page: pdfium.PdfPage, number: int) -> Page:
             left, bottom, right, top = shape.get_bounds()
             pictured += (right - left) * (top - bottom)
             continue
+        is_shading = _is_shading(shape)
         for (x1, y1), (x2, y2) in _strokes(shape, frame):
             if abs(y1 - y2) < 1 and abs(x1 - x2) > SHORTEST_RULE_PT:
-                across.append(Rule(y1, min(x1, x2), max(x1, x2)))
+                across.append(Rule(y1, min(x1, x2), max(x1, x2), is_shading))
             elif abs(x1 - x2) < 1 and abs(y1 - y2) > SHORTEST_RULE_PT:
-                down.append(Rule(x1, min(y1, y2), max(y1, y2)))
-    lines = _lines(list(_words(text, frame)))
+                down.append(Rule(x1, min(y1, y2), max(y1, y2), is_shading))
+    lines = in_lines(list(_words(text, frame)))
     has_pictures = pictured > LOGO_SHARE * page.get_width() * page.get_height()
+    box = page.get_bbox()
+    top, bottom = sorted((frame.point(*box[:2])[1], frame.point(*box[2:])[1]))
     page.close()
-    return Page(number, lines, sorted(across), down, has_pictures)
+    return Page(number, lines, sorted(across), down, has_pictures, top, bottom)
+
+
+def _is_shading(shape: pdfium.PdfObject) -> bool:
+    fill, stroke = ctypes.c_int(), ctypes.c_int()
+    raw.FPDFPath_GetDrawMode(shape, fill, stroke)
+    left, bottom, right, top = shape.get_bounds()
+    return not stroke.value and min(right - left, top - bottom) > THICKEST_RULE_PT
 
 
 def _strokes(
     shape: pdfium.PdfObject, frame: _Frame
 ) -> Iterator[tuple[tuple[float, float], tuple[float, float]]]:
-    matrix = shape.get_matrix()
+    matrix, holder = shape.get_matrix(), shape
+    while holder := holder.container:
+        matrix = matrix.multiply(holder.get_matrix())
     x, y = ctypes.c_float(), ctypes.c_float()
     points = []
     for index in range(raw.FPDFPath_CountSegments(shape)):
@@ -109,10 +139,10 @@ def _strokes(
 def _words(page_text: pdfium.PdfTextPage, frame: _Frame) -> Iterator[Word]:
     text, box = page_text.raw, raw.FS_RECTF()
     letters, first, left, right = "", 0, 0.0, 0.0
+    raised_from = 0.0
     for index in range(page_text.count_chars()):
         letter = chr(raw.FPDFText_GetUnicode(text, index))
-        # PDFium marks a hyphen at the end of a line with a control code.
-        letter = "-" if letter in "\x02\ufffe" else letter
+        letter = letter if letter.isprintable() else _unusual(text, index, letter)
         if not letter.isprintable() or letter.isspace():
             if letters:
                 yield _word(text, frame, letters, first, left, right)
@@ -124,10 +154,28 @@ def _words(page_text: pdfium.PdfTextPage, frame: _Frame) -> Iterator[Word]:
             yield _word(text, frame, letters, first, left, right)
             letters = ""
         if not letters:
-            first, left = index, start
+            first, left, raised_from = index, start, box.bottom + (box.top - box.bottom) / 5
+        elif letter in "0123456789−" and box.bottom > raised_from and not frame.turns:
+            letter = raised(letter)
         letters, right = letters + letter, end
     if letters:
         yield _word(text, frame, letters, first, left, right)
+
+
+def _unusual(text: object, index: int, letter: str) -> str:
+    """PDFium gives a control code for a hyphen that ends a line, and a formula's letter in two halves."""
+    if letter in "\x02\xad\ufffe":
+        return "-"
+    if "\ud800" <= letter <= "\udbff":
+        pair = letter + chr(raw.FPDFText_GetUnicode(text, index + 1))
+        return normalize("NFKC", pair.encode("utf-16", "surrogatepass").decode("utf-16", "ignore"))
+    if "\udc00" <= letter <= "\udfff":
+        return ""
+    if "\uf000" <= letter <= "\uf0ff":
+        name = ctypes.create_string_buffer(128)
+        raw.FPDFText_GetFontInfo(text, index, name, len(name), None)
+        return in_symbol_font(letter) if b"symbol" in name.value.lower() else letter
+    return letter
 
 
 def _word(text: object, frame: _Frame, letters: str, first: int, left: float, right: float) -> Word:
@@ -139,10 +187,12 @@ def _word(text: object, frame: _Frame, letters: str, first: int, left: float, ri
     font = name.value.lower()
     size_pt = raw.FPDFText_GetFontSize(text, first) * hypot(matrix.c, matrix.d)
     is_italic = b"italic" in font or b"oblique" in font or bool(flags.value & ITALIC_FLAG)
-    return Word(letters, left, right, frame.point(x.value, y.value)[1], size_pt, b"bold" in font, is_italic)
+    along, aslant = frame.point(matrix.a, matrix.b)
+    baseline, is_bold = frame.point(x.value, y.value)[1], bool(BOLD_FONT.search(font))
+    return Word(letters, left, right, baseline, size_pt, is_bold, is_italic, abs(aslant) > abs(along) / 4)
 
 
-def _lines(words: list[Word]) -> list[list[Word]]:
+def in_lines(words: list[Word]) -> list[list[Word]]:
     """Words at nearly one height are a line, unless they overprint, as the text of a clipped cell does."""
     lines: list[list[Word]] = []
     for _, group in groupby(

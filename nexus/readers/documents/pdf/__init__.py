@@ -1,0 +1,1 @@
+"""PDF files: from placed words to reading order, paragraphs, headings and tables."""

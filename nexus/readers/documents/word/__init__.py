@@ -1,0 +1,1 @@
+"""Word documents, read from their XML since numbering, text boxes and revisions are found only there."""
