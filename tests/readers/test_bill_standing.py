@@ -82,7 +82,6 @@ def test_a_deduction_is_never_added_unasked(lines, rows):
         "2.1|Aluminium cable|m|40||Not to be extended",
         "|*Alternative: aluminium, not to be included in the total*\n2.1|Cable|m|40",
         "|*Alternatives (not carried to summary)*\n2.1|Cable|m|40",
-        "2|*ALTERNATIVE OFFERS*\n2.1|Cable|m|40",
         "|Note: the following items are not to be included in the total\n2.1|Cable|m|40",
     ],
 )
@@ -99,6 +98,7 @@ def test_an_alternative_is_priced_but_not_carried(lines, rows):
     "rows",
     [
         "|*Option B: aluminium*\n2|Cable|m|40",
+        "|*Alternatives*\n2|Cable|m|40",
         "2|Surge arrester (optional)|No|1",
         "|*Alternatives*\nA1|Cable|m|4\n2|Socket|No|4",
     ],

@@ -23,7 +23,11 @@ def settle_standing(lines: Sequence[Line]) -> None:
         elif any(map(is_alternative, line.above)) and not line.is_percentage:
             # Nothing marks the end of a heading, so a row numbered in another series may be past it.
             first, number = first_under.setdefault(line.above, line).entry.number, line.entry.number
-            if first.is_beside(number) or number.is_marker or not (first or number) or line.draft.subject:
+            is_under = (
+                first.is_beside(number) or number.is_marker or not (first or number) or line.draft.subject
+            )
+            # A bare "Alternatives" may head variants that are measured like any other item.
+            if is_under and (line.quantity is None or any(map(marks.is_left_out_of_total, line.above))):
                 _leave_out(line)
             else:
                 line.doubt = line.doubt or MAY_NOT_COUNT
