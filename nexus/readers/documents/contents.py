@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from nexus.readers.documents.numbering import Number, follows, heading_number
+from nexus.readers.documents.numbering import DIVISION, Number, follows, heading_number
 
 TITLE = re.compile(
     r"(?:table of )?(?:contents|clauses)(?: \(\w+\))?(?: page)?|index|inhoud(?:sopgawe)?", re.IGNORECASE
@@ -45,7 +45,8 @@ def _entries(lines: Sequence[str], start: int, last_seen: dict[str, int]) -> lis
         if at - last > LONGEST_WRAP + 1 or ((number, key) in listed and not _is_paged(line)):
             break
         before = heading_number(lines[last])
-        is_next, is_like_rest = follows(number, before), not needs_page and (number or not before)
+        is_next = follows(number, before) or bool(DIVISION.match(line))
+        is_like_rest = not needs_page and (number or not before)
         if (_is_paged(line) or is_like_rest) and (last_seen.get(key, 0) > at or is_next or _has_leader(line)):
             entries.append(at)
             listed.add((number, key))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from nexus.readers.documents.numbering import CAPTION, DIVISION, LIST_MARKER, heading_number, opening
+from nexus.readers.documents.numbering import CAPTION, DIVISION, LIST_MARKER, follows, heading_number, opening
 from nexus.readers.documents.pieces import Heading, Paragraph, Piece, TableRow
 
 LONGEST_HEADING = 160
@@ -52,7 +52,23 @@ def depth(text: str) -> float:
     return len(number) or (1 if text.isupper() else UNNUMBERED_DEPTH)
 
 
-def with_implied_headings(pieces: Sequence[Piece]) -> list[Piece]:
+def reconsidered(pieces: Sequence[Piece]) -> list[Piece]:
+    """What follows a numbered line says more than its looks about whether it is a heading."""
+    return _with_implied_headings(_without_steps(pieces))
+
+
+def _without_steps(pieces: Sequence[Piece]) -> list[Piece]:
+    """Bold steps that follow one another with nothing between are a list."""
+    found = list(pieces)
+    for at, (piece, after) in enumerate(pairwise(pieces)):
+        if isinstance(piece, Heading) and isinstance(after, Heading) and piece.rank == after.rank:
+            is_list = LIST_MARKER.match(piece.text) and LIST_MARKER.match(after.text)
+            if is_list and follows(heading_number(after.text), heading_number(piece.text)):
+                found[at : at + 2] = Paragraph(piece.text, piece.page), Paragraph(after.text, after.page)
+    return found
+
+
+def _with_implied_headings(pieces: Sequence[Piece]) -> list[Piece]:
     """A few numbered words head a clause however they are set, if its first subclause comes next."""
     found = list(pieces)
     for at, (piece, after) in enumerate(pairwise(pieces)):

@@ -13,6 +13,7 @@ class Heading(NamedTuple):
     text: str
     rank: float
     """Lower for an outer heading."""
+    page: int | None = None
     may_be_title: bool = True
 
 

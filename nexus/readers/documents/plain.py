@@ -9,7 +9,7 @@ from nexus.readers.documents.headings import (
     depth,
     is_numbered_heading,
     may_be_heading,
-    with_implied_headings,
+    reconsidered,
 )
 from nexus.readers.documents.numbering import Number, follows, opening, starts_item
 from nexus.readers.documents.pieces import Heading, Paragraph, Piece, Reading, one_line, text_of
@@ -26,7 +26,7 @@ def read(content: bytes, source: str) -> Reading:
     worded = [at for at, line in enumerate(lines) if line and not RULE.fullmatch(line)]
     for listed in contents([one_line(lines[at]) for at in worded]):
         lines[worded[listed]] = ""
-    return Reading(with_implied_headings(list(_pieces(lines))))
+    return Reading(reconsidered(list(_pieces(lines))))
 
 
 def _pieces(lines: Sequence[str]) -> Iterator[Piece]:

@@ -10,7 +10,7 @@ from nexus.readers.documents.dating import stated_date
 from nexus.readers.documents.outline import sections
 from nexus.readers.documents.pieces import Heading, Reading
 
-PARSER_VERSION = 1
+PARSER_VERSION = 2
 """Goes up whenever the same file would be read differently, so that it is indexed again."""
 
 READERS = {

@@ -2,6 +2,7 @@
 
 import ctypes
 import re
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -21,6 +22,8 @@ SHORTEST_RULE_PT = 6
 LOGO_SHARE = 0.15
 ITALIC_FLAG = 1 << 6
 THICKEST_RULE_PT = 3.5
+PDFIUM = threading.Lock()
+"""PDFium may not be called from two threads at once, even for different files."""
 BOLD_FONT = re.compile(rb"bold|black|heavy|demi|cmbx|-bd")
 
 
@@ -68,7 +71,7 @@ def read_pages(content: bytes, source: str) -> list[Page]:
 @contextmanager
 def opened(content: bytes, source: str, most_pages: int) -> Iterator[pdfium.PdfDocument]:
     try:
-        with pdfium.PdfDocument(content) as document:
+        with PDFIUM, pdfium.PdfDocument(content) as document:
             limits.within(len(document), most_pages, "pages", source)
             yield document
     except pdfium.PdfiumError as error:

@@ -166,6 +166,27 @@ def test_headings_in_the_margin_head_the_clauses_beside_them(read_pdf):
     ]
 
 
+def test_bold_steps_are_text_and_a_subheading_is_its_own_row(read_pdf):
+    document = read_pdf("""*1. Switch off the supply*\n\n*2. Remove the cover*
+    #grid(columns: (5cm, 5cm), gutter: 7pt, [Start], [120 V], [*Output*], [], [Power], [5 kW])""")
+    steps = ["1. Switch off the supply", "2. Remove the cover"]
+    assert texts(document) == [*steps, "Start | 120 V", "Output | ", "Power | 5 kW"]
+
+
+def test_a_sideways_table_is_read_without_the_watermark_and_header(read_pdf):
+    document = read_pdf("""#set page(header: [Wiring code], background: rotate(-40deg, text(60pt)[DRAFT]))
+    Before this table. #pagebreak()
+    #rotate(-90deg, reflow: true, table(columns: 2, [*Size*], [*Method*],
+      [4], [In conduit on a wall, with no other circuit near it],
+      [6], [Clipped direct to a wall in free air]))
+    #pagebreak() After it.""")
+    assert [text[:6] for text in texts(document)] == ["Before", "4 | In", "6 | Cl", "After "]
+
+
+def test_a_formula_keeps_its_letters(read_pdf):
+    assert "".join(texts(read_pdf("Use $V = I R$ here."))[0].split()) == "UseV=IRhere."
+
+
 NOTICE = f"""#set page(paper: "a5", height: 11cm)\n4.2 Earthing\n\n{PROSE}
 #table(columns: 3, inset: 8pt,
   [Conductor], [Size], [Rating], [Copper], [16], [80], [Aluminium], [25], [73])"""

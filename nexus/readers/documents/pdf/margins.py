@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Container, Hashable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -38,12 +38,25 @@ def without_margins(pages: Sequence[Page]) -> tuple[list[Page], list[str]]:
         lines += [edge[0] for edge in _edges(page) if edge and _place(edge[0], page) in usual]
         kept.append(replace(page, lines=[line for line in page.lines if line not in lines]))
         labels += [_spaced(line) for line in lines if page.number <= 2]
-    return kept, labels
+    words = {word.text for lines in running for line in lines for word in line}
+    return [_without_sideways_margins(page, words) for page in kept], labels
+
+
+def _without_sideways_margins(page: Page, running: Container[str]) -> Page:
+    """Around a table that is set sideways, the header and page number stay upright."""
+    words = [word for line in page.lines for word in line]
+    upright = [word for word in words if not word.is_turned]
+    if len(upright) == len(words) or not upright:
+        return page
+    left, right = min(word.left for word in upright), max(word.right for word in upright)
+    outside = {word for word in words if word.right < left or word.left > right}
+    margin = {word for word in outside if word.text in running or PAGE_NUMBER.fullmatch(word.text)}
+    return replace(page, lines=in_lines([word for word in words if word not in margin]))
 
 
 def _without_watermarks(pages: Sequence[Page]) -> list[Page]:
     def mark(word: Word) -> tuple[str, int]:
-        return word.text, round(word.baseline)
+        return word.text, round(word.size_pt)
 
     turned = [{mark(word) for line in page.lines for word in line if word.is_turned} for page in pages]
     counts = Counter(each for marks in turned for each in marks)

@@ -1,7 +1,6 @@
 """Reads a PDF's pages, and tells its headings from its paragraphs."""
 
 import re
-import threading
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import count, groupby
@@ -9,7 +8,7 @@ from itertools import count, groupby
 from nexus.readers import limits
 from nexus.readers.documents.cells import GridRow, header_height, table
 from nexus.readers.documents.contents import contents
-from nexus.readers.documents.headings import depth, is_numbered_heading, may_be_heading, with_implied_headings
+from nexus.readers.documents.headings import depth, is_numbered_heading, may_be_heading, reconsidered
 from nexus.readers.documents.numbering import DIVISION, LIST_MARKER, heading_number, opening
 from nexus.readers.documents.pdf import scans
 from nexus.readers.documents.pdf.columns import Flow, flows
@@ -26,13 +25,10 @@ LARGER = 1.12
 MOST_HEADING_LINES = 4
 CONTINUED = re.compile(r"(?:Table.{0,100})?\(?(?:continued|concluded|cont\.|contd\.?)\)?", re.IGNORECASE)
 STANDING = re.compile(r"\((?:normative|informative)\)", re.IGNORECASE)
-PDFIUM = threading.Lock()
-"""PDFium may not be called from two threads at once, even for different files."""
 
 
 def read(content: bytes, source: str) -> Reading:
-    with PDFIUM:
-        pages, scanned = _pages(content, source)
+    pages, scanned = _pages(content, source)
     pages, labels = without_margins(pages)
     joiner = Joiner(pages)
     ordered = _without_contents([(page, flow) for page in pages for flow in flows(page_items(page, joiner))])
@@ -47,7 +43,7 @@ def read(content: bytes, source: str) -> Reading:
         if scanned
         else []
     )
-    return Reading(with_implied_headings(pieces), _title(parts, joiner), labels, warnings)
+    return Reading(reconsidered(pieces), _title(parts, joiner), labels, warnings)
 
 
 def _pages(content: bytes, source: str) -> tuple[list[Page], list[int]]:
@@ -60,9 +56,13 @@ def _pages(content: bytes, source: str) -> tuple[list[Page], list[int]]:
         if len(suspects) > limits.SCANNED_PAGES:
             suspects = [found for found in suspects if scans.picture(document, found)]
             limits.within(len(suspects), limits.SCANNED_PAGES, "scanned pages", source)
-        read = [
-            picture.read(found.number) for found in suspects if (picture := scans.picture(document, found))
-        ]
+    read = []
+    for found in suspects:
+        # Opened afresh each time, so that other threads can read PDFs while OCR runs.
+        with opened(content, source, limits.DOCUMENT_PAGES) as document:
+            picture = scans.picture(document, found)
+        if picture:
+            read.append(picture.read(found.number))
     printed = sorted((page for page in (*pages, *read) if page.lines), key=lambda page: page.number)
     return printed, [page.number for page in read if page.lines]
 
@@ -131,7 +131,7 @@ def _pieces(parts: Sequence[Passage | Table], joiner: Joiner) -> Iterator[Piece]
             text = joiner.join(line.text for line in lines)
             is_rest = held is not None and held.page != part.page
             rank = None if is_rest or goes_on else _rank(text, lines, body_pt)
-            yield Paragraph(text, part.page, not is_rest) if rank is None else Heading(text, rank)
+            yield Paragraph(text, part.page, not is_rest) if rank is None else Heading(text, rank, part.page)
         held = Passage(lines, part.page) if goes_on else None
 
 

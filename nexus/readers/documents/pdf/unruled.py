@@ -106,7 +106,8 @@ def _grouped(lines: Sequence[Line], columns: Sequence[Span], page: Page) -> Iter
         has_figure = any(is_figure(cell.text) for cell in line.cells)
         is_wrap = gap < 0.85 * spacing or (is_tight and not has_figure and (sum(ruled) > 2 or carries_on))
         is_new = len(line.cells) > 1 and (has_figure or not is_tight or _overlap(first, columns[0]) > 0)
-        if is_ruled or (is_new and not is_wrap):
+        is_subheading = len(line.cells) == 1 and line.is_bold and not group[-1].cells[0].bold
+        if is_ruled or is_subheading or (is_new and not is_wrap):
             yield group
             group = []
         group.append(line)

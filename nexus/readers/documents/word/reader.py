@@ -7,7 +7,7 @@ from itertools import pairwise
 from nexus.readers import limits
 from nexus.readers.documents.cells import Cell, GridRow, table
 from nexus.readers.documents.contents import TITLE
-from nexus.readers.documents.headings import LONGEST_HEADING, depth, may_be_heading, with_implied_headings
+from nexus.readers.documents.headings import LONGEST_HEADING, depth, may_be_heading, reconsidered
 from nexus.readers.documents.numbering import heading_number, opening
 from nexus.readers.documents.pieces import Heading, Paragraph, Piece, Reading, one_line
 from nexus.readers.documents.word.package import Element, W, is_on, read_parts, value, whole
@@ -23,7 +23,7 @@ def read(content: bytes, source: str) -> Reading:
     parts = read_parts(content, source)
     body = parts["officeDocument"][0]
     walker = _Walker(parts, source)
-    pieces = with_implied_headings(list(walker.pieces(body)))
+    pieces = reconsidered(list(walker.pieces(body)))
     margins = (*parts.get("header", ()), *parts.get("footer", ()))
     labels = [walker.cell(part).text for margin in margins for part in within(margin, f"{W}p", f"{W}tr")]
     return Reading(pieces, walker.title, labels)
@@ -94,7 +94,7 @@ class _Walker:
             self.title = text
         rank = self._rank(paragraph, style, found)
         if rank is not None:
-            yield Heading(text, rank)
+            yield Heading(text, rank, next(iter(found.by_page)))
             return
         parts = [(page, one_line(part)) for page, part in found.by_page.items() if part.strip()]
         yield from (Paragraph(part, page, may_open_clause=not at) for at, (page, part) in enumerate(parts))
