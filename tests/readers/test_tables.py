@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from nexus.readers.tables.amounts import Ambiguous, decimal_mark, parse_amount
 from nexus.readers.tables.dates import is_month_first, parse_date
+from nexus.readers.tables.delimited import decode
 from nexus.readers.tables.formulas import calculate
 from nexus.readers.tables.grid import Row
 
@@ -102,3 +103,9 @@ def test_a_day_that_does_not_exist_is_no_date():
 def test_only_simple_formulas_are_calculated(formula, result):
     rows = {1: Row(1, [4.0, 6.0]), 2: Row(2, [""], formulas={0: "A2+1"})}
     assert calculate(formula, rows) == result
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_one_sign_among_plain_words_is_decoded_as_it_was_saved(encoding):
+    text = f"The insulation resistance must be at least 0.5 {'mm²' if encoding == 'cp1252' else 'MΩ'}."
+    assert decode(text.encode(encoding)) == text

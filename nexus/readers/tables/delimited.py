@@ -10,7 +10,7 @@ from nexus.readers import limits
 from nexus.readers.tables.grid import Row, Sheet, is_blank
 
 SEPARATORS = "\t;|,"
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+ENCODINGS = ["utf-8", "windows-1252"]
 SAMPLE_CHARACTERS = 50_000
 
 
@@ -35,11 +35,11 @@ def read_delimited(content: bytes, source: str) -> Sheet:
 
 def decode(content: bytes) -> str | None:
     """The text of a file, or None if it is not text."""
-    from charset_normalizer import from_bytes
+    from bs4 import UnicodeDammit
 
-    # Part numbers and sizes look like noise to the detector, so its threshold for noise is lifted.
-    found = from_bytes(content, cp_isolation=ENCODINGS, threshold=1.0).best()
-    return None if found is None or "\0" in (text := str(found)) else text
+    # By the byte order mark, or else the first that fits. A detector takes UTF-8 with one Ω for Windows-1252.
+    text = UnicodeDammit(content, user_encodings=ENCODINGS).unicode_markup
+    return None if text is None or "\0" in text else text
 
 
 def _separator(text: str) -> str:
