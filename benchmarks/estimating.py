@@ -5,16 +5,12 @@ python -m benchmarks.estimating crew [SEED]    20 varied jobs on the embedded mo
 """
 
 import random
-import re
 import statistics
-import subprocess
 import sys
 import time
 from pathlib import Path
 
-import httpx
-
-from benchmarks.product import NEXUS, SETS, Product, fresh_product, write_bill, write_price_list
+from benchmarks.product import SETS, Product, fresh_product, write_bill, write_price_list
 
 SIZES = ((300, 5_000), (3_000, 50_000))
 WANTS = (
@@ -46,22 +42,15 @@ def _time_bill(product: Product, token: str, bill: Path, label: str) -> None:
     cold = sorted(timings, key=lambda timed: timed.seconds)[1]
     quote = cold.json["result"]
     print(f"{label}, {len(quote['lines'])} lines, {quote['gaps']} gaps: command line {cold}", end="")
-    command = [NEXUS, "serve", "--port", "0"]
-    with subprocess.Popen(
-        command, env=product.environment, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
-    ) as server:
-        url = next(found[0] for line in server.stderr if (found := re.search(r"http://\S+", line)))
+    with product.serving(token) as api:
         for warmth in ("first", "warm"):
             began = time.perf_counter()
-            httpx.post(
-                f"{url}/crews/estimating/kickoff?wait=true",
-                headers={"Authorization": f"Bearer {token}"},
+            api.post(
+                "/crews/estimating/kickoff?wait=true",
                 files={"bill": (bill.name, bill.read_bytes())},
                 data={"planner": "playbook"},
-                timeout=600,
             ).raise_for_status()
             print(f"; API {warmth} {time.perf_counter() - began:.2f} s", end="")
-        server.terminate()
     print()
 
 

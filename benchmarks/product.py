@@ -4,6 +4,8 @@ import csv
 import json
 import os
 import random
+import re
+import shlex
 import subprocess
 import sys
 import time
@@ -14,6 +16,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 from typing import Any
 
+import httpx
 import openpyxl
 
 from nexus.readers.bill import read_bill
@@ -47,16 +50,36 @@ class Product:
         return plain | {"NEXUS_HOME": str(self.folder / "workspace")}
 
     def run(self, *arguments: object) -> Timed:
+        return self.time(NEXUS, *arguments)
+
+    def time(self, *command: object) -> Timed:
         """In a cold process."""
         with TemporaryFile("w+") as output:
-            began, command = time.perf_counter(), [NEXUS, *map(str, arguments)]
+            began = time.perf_counter()
             process = subprocess.Popen(
-                command, env=self.environment, stdout=output, stderr=subprocess.DEVNULL
+                list(map(str, command)), env=self.environment, stdout=output, stderr=subprocess.DEVNULL
             )
             _, status, usage = os.wait4(process.pid, 0)
             seconds, process.returncode = time.perf_counter() - began, status
+            if status:
+                raise SystemExit(f"This failed: {shlex.join(map(str, command))}")
             output.seek(0)
             return Timed(seconds, usage.ru_maxrss // 1024, output.read())
+
+    @contextmanager
+    def serving(self, token: str) -> Iterator[httpx.Client]:
+        command = [NEXUS, "serve", "--port", "0"]
+        with subprocess.Popen(
+            command, env=self.environment, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
+        ) as server:
+            url = next(found[0] for line in server.stderr if (found := re.search(r"http://\S+", line)))
+            try:
+                with httpx.Client(
+                    base_url=url, headers={"Authorization": f"Bearer {token}"}, timeout=600
+                ) as api:
+                    yield api
+            finally:
+                server.terminate()
 
 
 @contextmanager

@@ -27,6 +27,8 @@ _EVEN_SCORE, _SCORE_SPREAD = 1.8, 0.2
 _WORDS_WEIGHT = 0.5
 _TITLE_CHARACTERS = 100
 
+Shortlisted = tuple[Candidate, Chunk]
+
 
 @dataclass(frozen=True, slots=True)
 class Found:
@@ -86,27 +88,35 @@ class Library:
         indexes = [shelf.index for shelf in self.shelves]
         return Query(respelt(Query(text).text, indexes, self.reranker.knows))
 
+    def frequency(self, stem: str) -> int:
+        """How many chunks hold the word."""
+        return sum(shelf.index.frequency(stem) for shelf in self.shelves)
+
     def search(self, text: str, k: int) -> list[Hit]:
         """No clause of a source comes twice."""
         ensure_sensible(k)
-        found = self.retrieve(self.query(text), max(k, LEAST_RERANKED), one_a_clause=True)
+        query = self.query(text)
+        found = self.rerank(query, self.shortlist(query, max(k, LEAST_RERANKED), one_a_clause=True))
         return [each.hit for each in found[:k]]
 
-    def retrieve(
+    def shortlist(
         self, query: Query, depth: int, *, one_a_clause: bool = False, apart_from: str | None = None
-    ) -> list[Found]:
-        """The best `depth` chunks, reranked."""
+    ) -> list[Shortlisted]:
+        """The best `depth` chunks of the first stage."""
         if not (self.shelves and terms.words(query.text)):
             return []
         [vector] = self.embedder.queries([query.text])
         ranked = candidates(self.shelves, query, vector, _REACH * depth, apart_from=apart_from)
-        chosen: dict[object, tuple[Candidate, Chunk]] = {}
+        chosen: dict[object, Shortlisted] = {}
         for candidate, chunk in _with_chunks(ranked, depth):
             clause = (candidate.shelf.source(candidate.document), chunk.clause)
             chosen.setdefault(clause if one_a_clause and chunk.clause else candidate, (candidate, chunk))
             if len(chosen) == depth:
                 break
-        parts = [(each, chunk, _best_window(each, chunk, query)) for each, chunk in chosen.values()]
+        return list(chosen.values())
+
+    def rerank(self, query: Query, shortlist: Sequence[Shortlisted]) -> list[Found]:
+        parts = [(each, chunk, _best_window(each, chunk, query)) for each, chunk in shortlist]
         texts = [_titled(each.document, chunk.window_texts[at]) for each, chunk, at in parts]
         relevances = self.reranker.scores(query.text, texts)
         found = (Found(*part, relevance) for part, relevance in zip(parts, relevances, strict=True))
@@ -119,7 +129,7 @@ def _titled(document: StoredDocument, text: str) -> str:
     return text if text.startswith(title) else f"{title}: {text}"
 
 
-def _with_chunks(ranked: Sequence[Candidate], at_a_time: int) -> Iterator[tuple[Candidate, Chunk]]:
+def _with_chunks(ranked: Sequence[Candidate], at_a_time: int) -> Iterator[Shortlisted]:
     for start in range(0, len(ranked), at_a_time):
         batch = ranked[start : start + at_a_time]
         shelves = {candidate.shelf for candidate in batch}

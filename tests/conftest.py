@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-pytest_plugins = ["tests.support.office"]
+pytest_plugins = ["tests.support.office", "tests.support.library"]
 
 
 @pytest.fixture(autouse=True, scope="session")

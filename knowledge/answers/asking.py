@@ -15,7 +15,7 @@ from knowledge.upkeep import staleness
 from nexus.domain.knowledge.agreement import SecondSource
 from nexus.domain.knowledge.bases import Base
 from nexus.domain.knowledge.query import Query
-from nexus.domain.knowledge.statements import Statement, quotations
+from nexus.domain.knowledge.statements import Statement, as_read, quotations
 from nexus.errors import NexusError, NotFound
 from nexus.store.catalogue import load_edition
 from nexus.store.workspace import Workspace
@@ -61,7 +61,7 @@ class Desk:
             priced = self._from_catalogue(question)
             if priced.answered and _ABOUT_A_PRICE.search(question):
                 return priced
-        retrieved = self.library.retrieve(query, _DEPTH)
+        retrieved = self.library.rerank(query, self.library.shortlist(query, _DEPTH))
         answer = (
             self._written(question, query, retrieved, writer) if writer else self._quoted(query, retrieved)
         )
@@ -78,7 +78,7 @@ class Desk:
         if best is None or best.log_odds < 0:
             return not_found(len(retrieved))
         claim = Supported(best.text, best.found, best.run)
-        return self._answer([claim], best.key, likelihood(best.log_odds / _ODDS_SPREAD), len(retrieved))
+        return self._answer(query, [claim], likelihood(best.log_odds / _ODDS_SPREAD), len(retrieved))
 
     def _written(self, question: str, query: Query, retrieved: Sequence[Found], writer: Writer) -> Answer:
         if not any(map(Evidence(self.library, query).is_about, retrieved)):
@@ -91,10 +91,10 @@ class Desk:
         if not claims:
             return not_found(len(retrieved))
         doubt = draft.requires_human_approval and "The model asks that a person check this answer."
-        answer = self._answer(claims, claims[0].said[0], draft.confidence, len(retrieved))
+        answer = self._answer(query, claims, draft.confidence, len(retrieved))
         return answer.model_copy(update={"written": True, "warnings": (doubt,) if doubt else ()})
 
-    def _answer(self, claims: Sequence[Supported], key: Statement, sureness: float, retrieved: int) -> Answer:
+    def _answer(self, query: Query, claims: Sequence[Supported], sureness: float, retrieved: int) -> Answer:
         """Every claim here is the source's own words, or has passed the check against them."""
         lines, citations, verdict = [], [], None
         for claim in claims:
@@ -102,18 +102,14 @@ class Desk:
             mark = f" [VERIFIED: {cited[0].place}]" if cited[0].base is Base.STANDARDS else ""
             lines.append(_unmarked(claim.text) + mark)
             citations += [citation for citation in cited if citation not in citations]
-        if first := next((c for c in claims if c.found.hit.base is Base.STANDARDS), None):
-            verdict, other = cross_check(
-                self.library, first.found, key if first is claims[0] else first.said[0]
-            )
-            if other:
-                citations += _cite(other.found, [other.key])
-                said = (
-                    "A second source agrees"
-                    if verdict is SecondSource.AGREES
-                    else "A second source conflicts"
-                )
-                lines.append(f"{said} ({citations[-1].place}): {_unmarked(other.key.reading)}")
+        if ruled := [claim for claim in claims if claim.found.hit.base is Base.STANDARDS]:
+            heard = filter(None, (cross_check(self.library, query, c.found, c.said) for c in ruled))
+            witness = min(heard, key=lambda each: each.verdict is SecondSource.AGREES, default=None)
+            verdict = witness.verdict if witness else SecondSource.LACKING
+            if witness:
+                citations += _cite(witness.found, [witness.statement])
+                said = _unmarked(as_read([witness.statement]))
+                lines.append(f"A second source {verdict} ({citations[-1].place}): {said}")
             else:
                 lines.append("A second source is lacking.")
         return Answer(

@@ -9,16 +9,6 @@ from nexus.domain.knowledge import terms
 from nexus.domain.knowledge.figures import figures
 from nexus.domain.knowledge.query import Query
 
-_LIGHT_WORDS = frozenset(
-    terms.stems(
-        "allowed also another around called come didn difference doesn don example far get give go good hi "
-        "just kind know known long make many max maximum mean min minimum much name need now often ok okay "
-        "one out per problem put say show some still t take tell term thanks thing type up use want way won "
-        "wont word"
-    )
-)
-"""They shape a question, and an answer need not repeat them."""
-
 _RARE_CHUNKS = 2
 
 
@@ -31,8 +21,7 @@ class Evidence:
         size = sum(len(index.lengths) for index in indexes)
         # A figure with a unit is often the asker's own reading, which no document will hold.
         readings = {stem for f in figures(query.text) if f.measure for stem in terms.stems(f.text)}
-        asked = set(query.stems) - _LIGHT_WORDS
-        held = {stem: sum(index.frequency(stem) for index in indexes) for stem in asked}
+        held = {stem: library.frequency(stem) for stem in query.topical}
         self._weights = {
             stem: math.log1p(size / (count + 1)) * (0.5 if stem in readings else 1)
             for stem, count in held.items()

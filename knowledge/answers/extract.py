@@ -23,10 +23,8 @@ _FIRST_STAGE_WEIGHT = 2.0
 @dataclass(frozen=True)
 class Excerpt:
     found: Found
-    key: Statement
-    """The statement that fits best."""
     run: Sequence[Statement]
-    """The key, with what is needed to read it."""
+    """The statement that fits best, with what is needed to read it."""
     log_odds: float
     """That it answers the question."""
 
@@ -40,7 +38,7 @@ def excerpts(library: Library, query: Query, retrieved: Sequence[Found]) -> list
     if cited := [found for found in retrieved if found.candidate.is_cited_clause]:
         first = min((f for f in cited if f.document is cited[0].document), key=lambda f: f.candidate.row)
         run = opening(statements(first.chunk))
-        return [Excerpt(first, run[0], run, _CERTAIN)]
+        return [Excerpt(first, run, _CERTAIN)]
     evidence = Evidence(library, query)
 
     def standing(found: Found) -> float:
@@ -75,4 +73,4 @@ def _best_of(library: Library, query: Query, evidence: Evidence, found: Found) -
         + _RARE_CODE_WEIGHT * evidence.has_rare_code(said[at].reading)
         - _STRANGENESS_WEIGHT * evidence.strangeness
     )
-    return Excerpt(found, said[at], run, odds)
+    return Excerpt(found, run, odds)

@@ -63,6 +63,8 @@ def well_behaved(asked):
         return call(name, specialist=re.search(r"Specialist: (\w+)", asked.task)[1])
     if name == "Assessment":
         return call(name, confidence=0.95, requires_human_approval=False)
+    if name == "CitedAnswer":
+        return call(name, claims=[], confidence=0.9)
     if name == "Picks":
         return call(name, picks=[])
     return call(

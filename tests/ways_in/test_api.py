@@ -9,6 +9,7 @@ import threading
 import httpx
 import pytest
 
+from tests.support.library import TESTS
 from tests.support.office import BOARD, CABLE, CLIENT, NEXUS, PRICE_LIST, Office, bill
 from tests.support.stand_in import StandIn
 
@@ -152,3 +153,27 @@ def test_it_never_opens_a_path_that_a_caller_names(api, served):
 )
 def test_a_kickoff_that_cannot_be_taken_is_refused(api, options, status):
     assert api("POST", KICKOFF, **options).status_code == status
+
+
+def test_documents_are_uploaded_with_progress_searched_opened_and_removed(api):
+    base, files = "/knowledge/standards", [("file", ("../tests.md", TESTS)), ("file", ("bad.pdf", b"%PDF-"))]
+    stream = api("POST", f"{base}/ingest", files=files, headers={"Accept": "text/event-stream"}).text
+    *progress, report = (json.loads(line[6:]) for line in stream.splitlines() if line.startswith("data:"))
+    assert progress[-1] == {"stage": "Embedding", "done": 4, "total": 4}
+    assert (report["embedded"], report["failed"][0]["source"]) == (4, "bad.pdf")
+    assert api("POST", f"{base}/ingest").json()["embedded"] == 0
+
+    hit = api("GET", f"{base}/search?q=8.6.7", by="guest").json()["hits"][0]
+    document = f"{base}/documents/{hit['document']}"
+    assert (hit["source"], api("GET", document).text) == ("tests.md", TESTS)
+    assert (
+        api("POST", "/knowledge/ask", json={"question": "What is the bonding limit?"}).json()["retrieved"]
+        >= 3
+    )
+    assert api("POST", "/knowledge/ask", json={"question": "Bonding?"}, by="outsider").status_code == 404
+    assert [api("DELETE", document, by=by).status_code for by in ("outsider", "guest", "clerk")] == [
+        404,
+        403,
+        200,
+    ]
+    assert api("GET", f"{base}/documents").json() == []

@@ -19,6 +19,8 @@ _CEILING = (
     r"|(?:no|not|never)(?: \w+){0,2} (?:more|higher|greater|above|over|exceeds?)"
 )
 
+_Figures = dict[str, list[frozenset[Decimal]]]
+
 
 class SecondSource(StrEnum):
     AGREES = "agrees"
@@ -30,9 +32,12 @@ def compare(first: str, second: str) -> SecondSource:
     """By the figures that both give, in any unit, and else by wording that is nearly the same."""
     ours, theirs = _by_measure(first), _by_measure(second)
     if shared := ours.keys() & theirs.keys():
-        same = all(_covers(ours[m], theirs[m]) or _covers(theirs[m], ours[m]) for m in shared)
-        is_reversed = {_bound(first), _bound(second)} == {"floor", "ceiling"}
-        return SecondSource.AGREES if same and not is_reversed else SecondSource.CONFLICTS
+        differ = any(not (_covers(ours[m], theirs[m]) or _covers(theirs[m], ours[m])) for m in shared)
+        if differ or {bound(first), bound(second)} == {"floor", "ceiling"}:
+            return SecondSource.CONFLICTS
+        # "A 30 mA unit" confirms nothing about the 15 mA at which it must hold.
+        is_mutual = _mostly_in(ours, theirs) and _mostly_in(theirs, ours)
+        return SecondSource.AGREES if is_mutual else SecondSource.LACKING
     one, other = set(terms.stems(first)), set(terms.stems(second))
     if ours or theirs or len(one & other) < _SAME_WORDING * max(len(one), len(other)):
         return SecondSource.LACKING
@@ -43,7 +48,12 @@ def compare(first: str, second: str) -> SecondSource:
     return SecondSource.AGREES if one <= other or other <= one else SecondSource.LACKING
 
 
-def _by_measure(text: str) -> dict[str, list[frozenset[Decimal]]]:
+def _mostly_in(ours: _Figures, theirs: _Figures) -> bool:
+    found = [_covers(theirs[m], [values]) for m in ours.keys() & theirs.keys() for values in set(ours[m])]
+    return 2 * sum(found) > len(found)
+
+
+def _by_measure(text: str) -> _Figures:
     found = defaultdict(list)
     for figure in figures(text):
         if figure.measure:
@@ -60,7 +70,7 @@ def _covers(many: list[frozenset[Decimal]], few: list[frozenset[Decimal]]) -> bo
     return all(any(one & other for other in many) for one in few)
 
 
-def _bound(text: str) -> str | None:
+def bound(text: str) -> str | None:
     """Whether its figures are all least values, or all greatest."""
     is_floor, is_ceiling = (
         re.search(rf"(?<!\w)(?:{way})(?!\w)", text, re.IGNORECASE) for way in (_FLOOR, _CEILING)

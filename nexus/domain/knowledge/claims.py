@@ -33,7 +33,8 @@ def support_for(claim: str, quote: str, chunk: Chunk, place: str, question: str)
             raise Unsupported(
                 f"«{figure.text}» is not in the quotation. Give only its figures, with their units"
             )
-    words, known = terms.stems(claim), set(terms.stems(f"{chunk.text} {about} {question}"))
+    checked = " ".join(figure.text for figure in figures(claim))
+    words, known = terms.stems(claim), set(terms.stems(f"{chunk.text} {about} {question} {checked}"))
     if sum(word in known for word in words) < _LEAST_WORDS_FOUND * len(words):
         raise Unsupported(f"«{claim[:60]}» says more than its source does")
     return said

@@ -7,7 +7,7 @@ from unicodedata import normalize
 
 from nexus.domain.number_words import SPELT, spelt_number
 
-_PREFIXES = {"": "1", "m|milli": "1e-3", "k|K|kilo": "1e3", "M|meg|mega": "1e6", "μ|micro": "1e-6"}
+_PREFIXES = {"": "1", "m|milli": "1e-3", "k|K|kilo?": "1e3", "M|meg|mega": "1e6", "μ|micro": "1e-6"}
 _METRIC = {
     "resistance": "Ω|[Oo]hms?",
     "voltage": "V(?:AC|DC|ac|dc)?|[Vv]olts?",
@@ -66,13 +66,19 @@ class Figure:
 
 
 def figures(text: str) -> list[Figure]:
-    found = re.finditer(_FIGURE, " ".join(normalize("NFKC", text).split()))
-    # "One" is as often a pronoun.
-    return [_figure(each) for each in found if each["unit"] or each["number"].lower() != "one"]
+    """In "207 to 253 V", both are volts."""
+    plain, found = " ".join(normalize("NFKC", text).split()), list[Figure]()
+    unit, next_start = "", len(plain)
+    for each in reversed(list(re.finditer(_FIGURE, plain))):
+        is_joined = re.fullmatch(r" ?(?:to|and|or|[-–]) ?", plain[each.end() : next_start])
+        unit, next_start = each["unit"] or (unit if is_joined else ""), each.start()
+        # "One" is as often a pronoun.
+        if unit or each["number"].lower() != "one":
+            found.append(_figure(each, unit))
+    return found[::-1]
 
 
-def _figure(found: re.Match[str]) -> Figure:
-    unit = found["unit"] or ""
+def _figure(found: re.Match[str], unit: str) -> Figure:
     known = ((measure, scale) for pattern, measure, scale in _UNITS if re.fullmatch(pattern, unit))
     measure, scale = next(known, ("", Decimal(1))) if unit else ("", Decimal(1))
     if found["rand"]:

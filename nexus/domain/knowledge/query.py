@@ -14,6 +14,15 @@ _CLAUSE = re.compile(
     rf"(?P<mark>{_MARK} ?)?(?<![\w.,-])(?P<number>(?:[a-z]\.?)?\d+(?:\.\d+)*)(?![\w,]?\d|\w)"
 )
 _ASKING = frozenset(terms.stems("clause cl rule section paragraph para say state cover show tell read per"))
+_LIGHT_WORDS = frozenset(
+    terms.stems(
+        "allowed also another around called come didn difference doesn don example far get give go good hi "
+        "just kind know known long make many max maximum mean min minimum much name need now often ok okay "
+        "one out per problem put say show some still t take tell term thanks thing type up use want way won "
+        "wont word"
+    )
+)
+"""They shape a question, and an answer need not repeat them."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +40,11 @@ class Query:
         return terms.stems(self.text)
 
     @cached_property
+    def topical(self) -> set[str]:
+        """The stems that say what is asked about."""
+        return set(self.stems) - _LIGHT_WORDS
+
+    @cached_property
     def codes(self) -> list[str]:
         return list(dict.fromkeys(terms.codes(self.text))) if self.is_exact else []
 
@@ -45,4 +59,4 @@ class Query:
 
     def beyond(self, clause: str, place: str) -> set[str]:
         """What it asks besides that clause of the document and headings that `place` names."""
-        return set(self.stems) - _ASKING - set(terms.stems(f"{clause} {place}"))
+        return self.topical - _ASKING - set(terms.stems(f"{clause} {place}"))

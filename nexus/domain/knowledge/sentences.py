@@ -4,7 +4,8 @@ import re
 
 _BREAK = re.compile(r"""[.!?]["”’')\]]*(\s+)(?=["“‘'(\[*]*[A-Z0-9])""")
 _NO_END = re.compile(
-    r"(?:(?:^|[\s(])(?:[A-Z]|(?i:e\.g|i\.e|approx|cl|no|nos|figs?|max|min|mrs?|dr|prof|st|vs?|ref|ed|pp?|ca?))"
+    r"(?:(?:^|[\s(])(?:(?<!\d )[A-Z]|(?i:e\.g|i\.e|approx|cl|nos?|figs?|"
+    r"max|min|mrs?|dr|prof|st|vs|ref|ed|pp?|ca?))"
     r"|(?:^|\n)[\s*]*[A-Z]?[\d.]+|U\.S)$"
 )
 """Initials, abbreviations, and the number that opens a clause or an item."""

@@ -1,0 +1,58 @@
+"""Figures are compared by value and unit, however they are written."""
+
+import pytest
+
+from nexus.domain.knowledge.agreement import compare
+from nexus.domain.knowledge.chunk import Chunk
+from nexus.domain.knowledge.claims import Unsupported, support_for
+from nexus.domain.knowledge.document import Block
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "verdict"),
+    [
+        ("At most 0.2 Ω.", "0,2 ohm or less", "agrees"),
+        ("At most 0.2 Ω.", "Up to 200 mΩ", "agrees"),
+        ("At least 1 MΩ.", "At least 1 mΩ.", "conflicts"),
+        ("At least 1 MΩ.", "It must not exceed 1 MΩ.", "conflicts"),
+        ("Between 207 V and 253 V.", "From 207 to 253 volts", "agrees"),
+        ("Valid for two years.", "Valid for 24 months.", "agrees"),
+        ("Up to R10 million.", "Up to R10 000 000.", "agrees"),
+        ("Test at 500 V for 1 MΩ.", "Test at 500 V for 2 MΩ.", "conflicts"),
+        ("A 30 mA unit holds at 15 mA.", "Fit a 30 mA unit.", "lacking"),
+        ("At least 1 MΩ.", "Test at 500 V.", "lacking"),
+        ("A certificate may be amended.", "A certificate may not be amended.", "conflicts"),
+        ("Each board must carry a label.", "Each board shall carry a label.", "agrees"),
+        (
+            "A single-pole switch breaks the phase wire.",
+            "A single-pole switch breaks the neutral wire.",
+            "lacking",
+        ),
+    ],
+)
+def test_two_statements_are_compared(first, second, verdict):
+    assert compare(first, second) == verdict
+
+
+def check(claim, text, header=""):
+    chunk = Chunk(("4.1 Limits",), "4.1 Limits", "Limits", (), ((Block(text, header=header),),))
+    return [statement.text for statement in support_for(claim, text, chunk, "guide", "")]
+
+
+def test_a_unit_may_come_from_the_header_and_a_number_from_the_heading():
+    assert check("By 4.1, the limit is 1.438 Ω.", "80 A | 1.438", "Breaker | Limit (Ω)") == ["80 A | 1.438"]
+
+
+@pytest.mark.parametrize(
+    ("claim", "source"),
+    [
+        ("The limit is 1.438 V.", "The limit is 1.438"),
+        ("The limit is 1825 Ω.", "The limit is 1,825 Ω"),
+        ("The limit is 5 °C.", "The limit is -5 °C"),
+        ("The limit is R10.", "The limit is R10 million"),
+        ("The limit is in 8.6.1.", "The limit is in 8.6.17"),
+    ],
+)
+def test_a_figure_that_is_nearly_the_sources_is_refused(claim, source):
+    with pytest.raises(Unsupported, match="is not in the quotation"):
+        check(claim, source)
