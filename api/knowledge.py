@@ -19,14 +19,14 @@ from knowledge.answers.answer import Answer
 from knowledge.hit import MOST_HITS
 from knowledge.upkeep import BaseStatus
 from nexus.domain.knowledge.bases import Base
-from nexus.domain.record import Record
+from nexus.domain.record import Body
 from nexus.errors import BadInput, NexusError
 from nexus.store.files import plain_name
 
 router = APIRouter(prefix="/knowledge", tags=["knowledge"])
 
 
-class Question(Record):
+class Question(Body):
     question: str = Field(min_length=1)
     bases: tuple[Base, ...] = Field((), description="Every base, unless some are named.")
 

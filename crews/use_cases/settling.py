@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from nexus.domain.estimating.bill import BillLine
 from nexus.domain.estimating.decision import Priced
 from nexus.domain.letter import OneLine
-from nexus.domain.record import Number, Record
+from nexus.domain.record import Body, Number, Record
 
 
 def _typed(value: object) -> object:
@@ -50,7 +50,7 @@ class Rate(Record):
         return Priced(by=by, supply=self.rate, install=self.install or Decimal(0))
 
 
-class Settling(Record):
+class Settling(Body):
     use: dict[str, str] = Field({}, description="A catalogue code for each line.")
     rate: dict[str, Rate] = Field({}, description='"450.00", or supply and install as "320.00+130.00".')
     exclude: dict[str, Reason] = Field({}, description="The reason, which the client reads.")

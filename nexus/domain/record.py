@@ -13,3 +13,9 @@ class Record(BaseModel):
     """Immutable, and strict about unknown fields, so that a misspelt key is an error."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+
+class Body(Record):
+    """For a request's body. FastAPI draws a warning from pydantic if the model is built only at first use."""
+
+    model_config = ConfigDict(defer_build=False)
