@@ -124,7 +124,7 @@ class _Desk:
         choices |= {key: self._product(code) for key, code in settling.use.items()}
         for key, product in choices.items():
             decisions |= dict.fromkeys([key, *self._twins(key, rest)], Chosen(by=by, product=product))
-            if settling.remember:
+            if settling.remember and not self.matches[key].is_local:
                 self._remember(self.matches[key], product)
         decisions |= {key: Excluded(by=by, reason=reason) for key, reason in settling.exclude.items()}
         return decisions | {key: rate.on(self.lines[key], by) for key, rate in settling.rate.items()}

@@ -167,7 +167,9 @@
   block(sticky: true, text(muted)[These items are not part of this quotation, and the total has nothing for them.])
   table(columns: (auto, 3fr, 2fr), ..offer.exclusions.map(((item, (description, under), reason)) => (
     item,
-    [#description #if under != "" [\ #text(8pt, muted, shorten(under, 110))]],
+    [#description #for (depth, above) in under.enumerate(start: 1) [
+        \ #text(8pt, muted, shorten(above, if depth == under.len() { 300 } else { 110 }))
+      ]],
     reason,
   )).flatten())
 }

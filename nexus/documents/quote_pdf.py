@@ -93,9 +93,9 @@ def _allowances(offer: Offer) -> list[OfferLine]:
     return [line for line in offer.lines if line.is_allowance and line.amount is not None]
 
 
-def _in_full(line: OfferLine) -> list[str]:
-    """Away from the schedule, "Ditto, but 50 kA" needs its heading."""
-    return [line.description, line.headings[0] if line.headings else line.section]
+def _in_full(line: OfferLine) -> list[Any]:
+    """Away from the schedule, "No. 5" needs every heading over it: any of them may name the goods."""
+    return [line.description, list(line.headings or filter(None, [line.section]))]
 
 
 def _notes(offer: Offer) -> Iterator[str]:

@@ -12,12 +12,12 @@ from nexus.documents.precedents import Precedents, Spot
 from nexus.documents.total_rows import VAT, amount_titles, is_total, labels_of
 from nexus.documents.xlsx_package import Package
 from nexus.documents.xlsx_sheet import Cell, Sheet, reference_to
+from nexus.domain.estimating.multiples import speaks_of_several
 from nexus.domain.estimating.offer import Offer
 from nexus.domain.money import CENT, cents, rands, vat_on
 
 _WITH_VAT = re.compile(r"(?<!not )\b(incl\w*|inc|with) (of )?(\d+ )*vat\b|\bvat incl")
 _WHOLE = re.compile(r"\bgrand total\b|\b(tender|contract|bid) (sum|price|amount|total)\b|\bform of offer\b")
-_REPEATED = re.compile(r"\bfor (all )?\d+ (\w+ )?[a-z]+s\b|\bx ?\d+$|\b\d+ off\b")
 _LARGEST_RAND = 10**15
 
 
@@ -77,7 +77,7 @@ class TotalCheck:
                 continue
             if figure.shown is None:
                 yield f"a total that cannot be worked out here ({figure.place})"
-            elif _REPEATED.search(figure.label) and figure.shows(self._sum(figure.keys)):
+            elif speaks_of_several(figure.label) and figure.shows(self._sum(figure.keys)):
                 yield f"a total that speaks of several units but counts each line once ({figure.place})"
 
     def _read(self, sheet: Sheet) -> Iterator[list[_Figure]]:

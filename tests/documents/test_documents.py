@@ -102,6 +102,14 @@ def test_the_quote_makes_its_exclusions_sums_and_terms_clear():
     assert [words for words in (*wanted, "Thank you for asking.") if words not in text] == []
 
 
+def test_an_exclusion_is_named_with_every_heading_over_it():
+    excluded_line = line(headings=("Cable ends", "Ex d glands", "Brass"))
+    offered = offer(quote([excluded_line], [match(socket())]))
+    lines = tuple(each.model_copy(update={"excluded": "By others"}) for each in offered.lines)
+    text = " ".join(pages(quote_pdf(offered.model_copy(update={"lines": lines}))))
+    assert "Cable ends Ex d glands Brass By others" in text.partition("Exclusions")[2]
+
+
 def test_a_complete_quote_can_be_accepted_until_it_lapses():
     (page,) = pages(quote_pdf(offer(quote([line()], [match(socket())]), firm=Firm())))
     assert ("until 3 February 2027" in page, "Acceptance" in page, "INCOMPLETE" in page) == (

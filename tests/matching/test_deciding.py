@@ -160,6 +160,12 @@ def test_a_person_s_choice_is_remembered_while_the_item_is_listed():
     assert choice(matcher(SOCKETS[:2]).match([vague], remembered)[0]) == "review"
 
 
+def test_a_choice_stored_for_a_line_that_points_to_a_drawing_is_not_used():
+    pointing = line("Socket outlet as per drawing")
+    key = matcher(SOCKETS).match([pointing])[0].fingerprint
+    assert choice(matcher(SOCKETS).match([pointing], {key: ("", SOCKETS[2])})[0]) == "review"
+
+
 def test_lines_that_ask_for_one_thing_share_a_fingerprint():
     lines = line("20 A", "Single pole MCBs"), line("Supply and install twenty amp SP circuit breaker (MCB)")
     first, second = matcher([]).match(lines)

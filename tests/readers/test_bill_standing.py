@@ -6,6 +6,7 @@ from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 
 from crews.use_cases.settling import Rate
+from nexus.domain.estimating.multiples import MULTIPLIES
 from nexus.readers.bill import read_bill
 
 HEADER = "Item|Description|Unit|Qty|Rate|Amount\n"
@@ -169,3 +170,142 @@ def test_words_struck_out_in_an_xls_put_their_row_in_doubt(tmp_path):
     sheet.write_rich_text(1, 2, ["Cable ", ("16 mm", xlwt.easyfont("struck_out on")), " 25 mm"])
     book.save(tmp_path / "bill.xls")
     assert "struck" in read_bill(tmp_path / "bill.xls").lines[0].doubt
+
+
+CABLE = "16 mm² x 4 core copper SWA cable"
+
+
+@pytest.mark.parametrize(
+    "wording",
+    [
+        f"{CABLE}, supplied by the Employer",
+        f"{CABLE}, supplied by others",
+        f"{CABLE} supplied by client",
+        f"{CABLE} to SANS 1507 to be provided by the Employer",
+        f"{CABLE} (client supplied)",
+        f"{CABLE} (material by client)",
+        f"{CABLE} (free issue)",
+        f"{CABLE} - free issued by the Employer",
+        f"Free issue {CABLE}",
+    ],
+)
+def test_goods_that_the_client_supplies_are_only_installed(lines, wording):
+    for line in lines(f"1|{wording}|m|100\n2|Ditto, but 25 mm²|m|5").values():
+        assert (line.scope, line.needs_goods, line.doubt) == ("install", False, None)
+
+
+def test_a_heading_that_gives_the_supply_to_the_client_puts_its_lines_in_doubt(lines):
+    assert "may not be ours" in lines("|Cables supplied by the Employer:\n1|No. 2 gland|No|4")["1"].doubt
+
+
+@pytest.mark.parametrize("remark", ["free issue", "client supplied", "material by client"])
+def test_a_ditto_that_the_contractor_supplies_is_bought(lines, remark):
+    line = lines(f"1|{CABLE} ({remark})|m|100\n2|Ditto, but supplied by the contractor|m|5")["2"]
+    assert (line.scope, line.needs_goods, line.doubt) == ("both", True, None)
+
+
+@pytest.mark.parametrize(
+    "wording",
+    [
+        f"{CABLE} (by others)",
+        f"{CABLE} by others",
+        f"{CABLE}, supplied and installed by others",
+        f"{CABLE} (installation by others)",
+        f"{CABLE} (cable supplied by client)",
+        f"{CABLE} in trench (cable supplied by client)",
+        f"{CABLE}, supplied by the mine",
+        f"Supply and install {CABLE} (client supplied)",
+        "Isolator for fan (supplied by others)",
+        f"{CABLE}, supplied by client, including glands",
+        "LED downlight (fittings supplied by the Employer)",
+    ],
+)
+def test_a_line_that_may_be_another_party_s_is_in_doubt(lines, wording):
+    assert "may not be ours" in lines(f"1|{wording}|m|100")["1"].doubt
+
+
+@pytest.mark.parametrize(
+    "wording",
+    [
+        "Isolator for fan supplied by others",
+        "Isolator for client supplied fan",
+        "Isolator for fan (fan supplied by others)",
+        f"{CABLE}, trenching by others",
+        f"{CABLE} laid in trench (by others)",
+        f"{CABLE} (glands supplied by others)",
+        f"{CABLE}, terminations measured elsewhere",
+        f"{CABLE}, supplied by the contractor",
+        f"{CABLE}, as supplied by Aberdare",
+        f"{CABLE}, route approved by the client",
+        "Supply cable ties 300 mm long by 4.8 mm wide",
+        "Socket with red plate in lieu of white",
+    ],
+)
+def test_a_remark_about_something_else_leaves_the_goods_ours(lines, wording):
+    line = lines(f"1|{wording}|m|100")["1"]
+    assert (line.scope, line.needs_goods, line.doubt) == ("both", True, None)
+
+
+@pytest.mark.parametrize(
+    "placing",
+    ["Laid in trench", "Drawn into sleeves", "Draw into sleeves", "On cable tray", "Strapped to gantry"],
+)
+@pytest.mark.parametrize("order", [1, -1])
+def test_beside_a_supply_row_a_place_is_the_install_half(lines, placing, order):
+    first, second = ["Supply and deliver to site", placing][::order]
+    read = list(lines(f"2|{CABLE}\n2.1|{first}|m|100\n2.2|{second}|m|60\n3|Surface socket|No|2").values())
+    half = read[:2][::order][1]
+    assert (half.description, half.scope, half.doubt) == (f"{CABLE} - {placing}", "install", None)
+    assert read[2].scope == "both"
+
+
+def test_with_no_supply_row_a_place_is_the_whole_item(lines):
+    assert lines(f"2|{CABLE}\n2.1|Laid in trench|m|60\n2.2|On cable tray|m|40")["2.2"].scope == "both"
+
+
+@pytest.mark.parametrize(
+    "words", ["in lieu of item 1", "instead of the above", "(replaces item 1)", "in place of 16 mm² cable"]
+)
+def test_a_substitute_is_not_added_to_the_item_that_it_replaces(lines, words):
+    read = lines(f"1|{CABLE}|m|100\n2|10 mm² cable {words}|m|100\n3|Extra over for XLPE {words}|m|100")
+    assert [bool(line.doubt) for line in read.values()] == [False, True, False]
+
+
+@pytest.mark.parametrize(
+    ("note", "doubted"),
+    [
+        ("Note: Item 1 is deleted by Addendum 2", ["1"]),
+        ("Addendum 2: omit items 1 and 10", ["1", "10"]),
+        ("NB: Items 2.1 to 3 are no longer required", ["2.1", "2.2", "3"]),
+        ("Note: the quantity of item no. 2 is increased to 10", ["2.1", "2.2"]),
+        ("Note: Item 1 is measured net. Item 3 is withdrawn.", ["3"]),
+        ("Note: Item 1 includes glands", []),
+    ],
+)
+def test_a_note_that_deletes_or_changes_an_item_puts_it_in_doubt(lines, note, doubted):
+    rows = "".join(f"{item}|Socket|No|4\n" for item in ("1", "2.1", "2.2", "3", "10"))
+    assert [key for key, line in lines(f"{rows}|{note}").items() if line.doubt] == doubted
+
+
+def test_a_note_may_delete_a_whole_bill(lines):
+    read = lines("|BILL 1: POWER\n1|Socket|No|4\n|BILL 2: FANS\n2|Fan|No|4\n|Note: Bill 1 is omitted")
+    assert [bool(line.doubt) for line in read.values()] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("row", "multiplies"),
+    [
+        ("Total for 24 units", True),
+        ("Total (24 No. houses)||||360000", True),
+        ("Total for twenty-four flats", True),
+        ("Sub-total × 24", True),
+        ("Multiply by 24", True),
+        ("Total for one unit", False),
+        ("Total for Bill 2 cables", False),
+        ("Total for 11 kV cables", False),
+        ("Total of items 1 to 5", False),
+    ],
+)
+def test_a_total_for_several_units_is_told_from_other_totals(text_file, row, multiplies):
+    skipped = read_bill(text_file(f"{HEADER}{WORK}|{row}")).skipped
+    assert (skipped[-1].reason == MULTIPLIES) is multiplies

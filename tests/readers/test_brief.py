@@ -159,3 +159,28 @@ def test_who_supplies_the_goods_is_applied_where_plain_and_doubted_where_not(tex
 )
 def test_quantities_for_each_place_are_multiplied_where_plain_and_asked_for_where_not(text, quantities):
     assert [line.quantity for line in read_brief(text).lines] == quantities
+
+
+@pytest.mark.parametrize(
+    ("said", "scope", "is_doubted"),
+    [
+        ("I have bought all the materials", "install", False),
+        ("We already have the materials", "install", False),
+        ("All materials are on site", "install", False),
+        ("I'll buy the materials myself", "install", False),
+        ("I have the cable", "both", True),
+        ("I have bought some of the materials", "both", True),
+        ("I have not bought the materials", "both", True),
+        ("I have a workshop", "both", False),
+    ],
+)
+def test_goods_that_the_client_has_are_not_charged_unasked(said, scope, is_doubted):
+    line = read_brief(f"{said}. Please install 40 m of 16 mm 4-core armoured").lines[-1]
+    assert (line.scope, bool(line.doubt)) == (scope, is_doubted)
+
+
+@pytest.mark.parametrize(
+    ("opening", "is_doubted"), [("I have", True), ("I bought", True), ("Can I have", False)]
+)
+def test_an_item_that_the_client_may_have_is_in_doubt(opening, is_doubted):
+    assert bool(read_brief(f"{opening} 40 m of 16 mm 4-core armoured").lines[0].doubt) is is_doubted

@@ -123,3 +123,38 @@ def test_a_repeated_item_number_is_answered_with_the_keys(firm):
     run = firm.run(BOARD, f"2{DRYER[1:]}")
     with pytest.raises(BadInput, match=re.escape(run.result["lines"][1]["key"])):
         firm.settle(run, exclude={"2": "By others"})
+
+
+@pytest.mark.parametrize(
+    "wording",
+    [
+        "Main feeder cable as per drawing",
+        "Feeder size to suit",
+        "Main feeder",
+        "Armoured cable",
+        "18 way DB as scheduled",
+    ],
+)
+def test_a_choice_that_only_this_job_explains_is_not_remembered(firm, wording):
+    unit, code = ("No", "DB18S") if "DB" in wording else ("m", firm.run(CABLE).result["lines"][0]["code"])
+    row = f"1,{wording},{unit},10"
+    assert firm.settle(firm.run(row), use={"1": code}).result["lines"][0]["code"] == code
+    assert quotes.remembered(firm.caller()) == []
+
+
+def test_a_line_settled_from_memory_says_so(firm):
+    firm.settle(firm.run(BOARD), use={"2": "DB18S"})
+    assert "remembered" in firm.run(BOARD).result["lines"][0]["basis"]
+
+
+def test_choosing_an_item_for_free_issue_charges_no_material(firm):
+    code = firm.run(CABLE).result["lines"][0]["code"]
+    run = firm.run("1,16 mm² x 4 core copper SWA cable (free issue),m,100")
+    [line], [chosen] = run.result["lines"], firm.settle(run, use={"1": code}).result["lines"]
+    assert (line["gap"], line["supply"], chosen["supply"]) == (None, "0.00", "0.00")
+
+
+def test_a_csv_with_a_total_for_several_units_waits_for_a_person(firm):
+    run = firm.run(CABLE, ",Total for 24 units,,")
+    assert (run.status, run.proposal, "Total for 24 units" in run.missing[0]) == ("PAUSED", None, True)
+    assert firm.resume(run, workbook="plain").status == "WAITING_APPROVAL"

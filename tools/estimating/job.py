@@ -60,6 +60,8 @@ class Papers(Record):
     """The workbook's totals that differ from the quote's."""
     doubts: tuple[str, ...] = ()
     """What nobody has yet agreed to send in the workbook."""
+    multipliers: tuple[str, ...] = ()
+    """Rows such as "Total for 24 units", which a new workbook leaves out and nobody has yet answered."""
 
 
 class Dispatch(Record):

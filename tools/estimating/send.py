@@ -74,6 +74,12 @@ def _workbook_holds(papers: Papers, run_id: str) -> Iterator[str]:
             f"Once the quote is right, `{choose}=plain` sends a new workbook in place of the client's. "
             "Or mend the bill and start a new run."
         )
+    if papers.multipliers:
+        yield (
+            f"The bill has {some(papers.multipliers)}, but the quote counts each line once. "
+            f"If the quote is short, correct it with `nexus quotes settle {run_id} --quantity LINE=N`. "
+            f"Once the quote is right, run `{choose}=plain`."
+        )
     if papers.doubts:
         yield (
             f"The workbook would go to the client with {some(papers.doubts)}. "

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Literal
 
 from nexus.domain.estimating.bill import Kind
@@ -64,6 +65,22 @@ class Kinds:
         is_place = all(any(self.words[name].equals(word) for name in _PLACE_WORDS) for word in place)
         return bool(verbs) and is_bare and is_place and self.words["route"].equals(words[-1])
 
+    def opens_with_place(self, text: str) -> bool:
+        """True of "Laid in trench" and "On cable tray", whatever the verb, if no other goods are named."""
+        words = text.lower().split()
+        verbs = list(takewhile(self._is_fixing, words))
+        rest = words[len(verbs) :]
+        if not rest or not self.words["position"].equals(rest[0]):
+            return False
+        if not verbs and self.words["also_describes"].equals(rest[0]):
+            return len(rest) == 1
+        place = self.words["of_route"].removed_from(self.words["route"].removed_from(" ".join(rest)))
+        return not self.trades_in(place) and not self.words["supply"].within(text)
+
+    def _is_fixing(self, word: str) -> bool:
+        is_listed = any(self.words[name].equals(word) for name in ("installed", "install", "placing"))
+        return is_listed or word.endswith("ed")
+
     def trades_in(self, text: str) -> set[str]:
         return {trade for trade, words in self.trades.items() if words.within(text)}
 
@@ -80,7 +97,7 @@ class Kinds:
             return True
         if self.words["goods"].within(description):
             return False
-        if self._opens_with_work(description) or self.words["bulk_unit"].equals(unit):
+        if self.opens_with_work(description) or self.words["bulk_unit"].equals(unit):
             return True
         if self.words["ground"].within(description) and any(map(self.words["earthworks"].within, above)):
             return not self.trades_in(description) - {"trenching"}
@@ -90,14 +107,14 @@ class Kinds:
         )
         return self.words["labour_heading"].opens(heading) and not is_renewed
 
-    def _opens_with_work(self, text: str) -> bool:
+    def opens_with_work(self, text: str) -> bool:
         return self.words["labour"].opens(self.words["lead_in"].removed_from(text))
 
     def _is_free_issue(self, description: str, above: Sequence[str]) -> bool:
         """An isolator for a fan supplied by others is still ours to buy, so the text must be about fixing."""
         for text in (description, *above[-1:]):
             if self.words["free_issue"].within(text) and not self.words["own_supply"].within(text):
-                fixes = self.implied_scope(text) == "install" or self._opens_with_work(text)
+                fixes = self.implied_scope(text) == "install" or self.opens_with_work(text)
                 is_for_other_goods = " for " in text.lower() and not self.words["install_only"].within(text)
                 if (fixes or self.words["free_goods"].within(text)) and not is_for_other_goods:
                     return True

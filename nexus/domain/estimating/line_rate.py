@@ -14,6 +14,7 @@ from nexus.domain.estimating.ratebook import OwnRate, Unknown
 from nexus.domain.money import cents
 
 CLIENTS_OWN = "The client's own figure"
+REMEMBERED = "Item remembered from an earlier choice"
 
 
 class Rate(NamedTuple):
@@ -40,9 +41,11 @@ def rate_of(line: BillLine, match: Match, decision: Chosen | Priced | None, cost
                 cents(Decimal(0)), cents(own.sell * costing.times(line, own)), f"Rate book: {own.name}"
             )
         item = _goods(line, match, product, costing) if own.with_item else BuildUp()
-        return _sold(costing.of_own_rate(line, own, item), f"Rate book: {own.name}", costing)
+        aside = f". {REMEMBERED}" if own.with_item and match.is_remembered and not decision else ""
+        return _sold(costing.of_own_rate(line, own, item), f"Rate book: {own.name}{aside}", costing)
     if product or line.needs_goods:
-        basis = f"Item chosen by {decision.by}" if decision else "Catalogue"
+        found = REMEMBERED if match.is_remembered else "Catalogue"
+        basis = f"Item chosen by {decision.by}" if decision else found
         return _sold(_goods(line, match, product, costing), basis, costing)
     if line.scope == "install" and (spec := costing.goods_named(match.wording or line.description)):
         return _sold(costing.of_fixing(line, spec), f"Labour only, for fixing: {spec.family}", costing)

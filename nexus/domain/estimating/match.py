@@ -36,6 +36,10 @@ class Match(Record):
     """The line in full, with its headings and any "ditto" resolved."""
     fingerprint: str
     """Equal for lines that ask for the same thing, in any bill. Corrections are remembered under it."""
+    is_local: bool = False
+    """The line means something only within its own job, so a choice for it is not remembered."""
+    is_remembered: bool = False
+    """It is sure because a person chose the item in an earlier run."""
     spec: Spec = Spec()
     candidates: tuple[Candidate, ...] = ()
     """Best first. A sure match is the first."""

@@ -28,6 +28,12 @@ class Entry:
     look: Look
     joined: list[Place] = field(default_factory=list)
     """The other rows that the description was printed on."""
+    is_placing: bool = False
+    """It says where goods go, as "On cable tray" does, and stands beside the row that supplies them."""
+
+    @property
+    def part(self) -> Scope | None:
+        return "install" if self.is_placing else part_of(self.text)
 
     @property
     def number(self) -> ItemNumber:

@@ -42,6 +42,13 @@ class Line:
     def above(self) -> tuple[str, ...]:
         return (self.draft.section, *self.draft.headings)
 
+    @property
+    def remarks(self) -> list[str]:
+        """The words in the row's other cells."""
+        row, layout = self.entry.row, self.entry.layout
+        others = (column for column in range(len(row.cells)) if column not in layout.description)
+        return [row.text(at) for at in others if isinstance(row.value(at), str) and row.text(at)]
+
     def make_labour(self) -> None:
         self.needs_goods = False
         if self.kind is Kind.MEASURED:
@@ -82,7 +89,7 @@ def _classify(line: Line, previous: Line | None) -> None:
     line.needs_goods = line.kind is Kind.MEASURED and not kind_words("percent_unit").equals(line.unit)
     if previous and previous.above == line.above and previous.kind in (Kind.LABOUR, Kind.RATE_ONLY):
         is_ditto = kind_words("ditto").opens(text) and not kind_words("goods").within(text)
-        if is_ditto and not previous.needs_goods:
+        if is_ditto and not previous.needs_goods and not kind_words("own_supply").within(text):
             line.make_labour()
 
 

@@ -2,10 +2,16 @@
 
 import re
 
-from nexus.readers.bill.words import row_words
+from nexus.domain.phrases import plain
+from nexus.readers.bill.words import kind_words, kinds, row_words
 
 CLAUSE_BREAK = re.compile(r"[()\[\]:;,*]|\.(?= [A-Z])| [-–—]+ |[–—]")
 SHOUTED = re.compile(r"^[A-Z/ ]{3,}(?= [A-Z\d]\S*[a-z]| \d)|(?<=[a-z\d²] )[A-Z/ ]{3,}$")
+IN_PLACE_OF = re.compile(
+    r"\b(?:(?:in lieu|instead|in (?:the )?place) of|(?:substitut\w+|replacement) (?:for|of)(?= items? )"
+    r"|(?:replac|supersed)\w+(?= items? )) (?:the )?(.+)"
+)
+ANOTHER_ROW = re.compile(r"(?:items?|above|last|previous|preceding|foregoing)\b|[a-z]{1,2} ?\d+ \d|\d+ \d+$")
 PERCENT = re.compile(r"(\d{1,3}(?:[.,]\d+)?) ?(?:%|per ?cent\b)")
 
 
@@ -41,6 +47,18 @@ def is_alternative(text: str) -> bool:
 def is_option(text: str) -> bool:
     """One of several choices, of which the total may hold any."""
     return row_words("choice_sign").within(text) and _names(text, "option")
+
+
+def is_substitute(text: str) -> bool:
+    """False of "red plate in lieu of white", and of an extra-over, which pays only the difference."""
+    found = IN_PLACE_OF.search(plain(text))
+    if not found or row_words("accessories").within(text):
+        return False
+    is_variant = kind_words("ditto").opens(text) or " with " in found.string[: found.start()]
+    names_goods = found[1][0].isdigit() or kinds().trades_in(found[1])
+    return bool(
+        ANOTHER_ROW.match(found[1]) or (names_goods and not is_variant and "existing" not in found[1])
+    )
 
 
 def is_adjustment(text: str) -> bool:

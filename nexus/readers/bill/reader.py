@@ -8,6 +8,7 @@ from nexus.domain.estimating.bill import Bill, BillLine
 from nexus.domain.phrases import plain
 from nexus.errors import BadInput
 from nexus.readers import limits
+from nexus.readers.bill.amendments import settle_amendments
 from nexus.readers.bill.entries import Entry
 from nexus.readers.bill.figures import Figures
 from nexus.readers.bill.keys import assign_keys
@@ -94,6 +95,7 @@ def _lines(drafts: list[Draft], sheets: list[Sheet]) -> list[Line]:
         lines.append(line_of(draft, figures, lines[-1] if lines else None))
     settle_scopes(lines)
     settle_standing(lines)
+    settle_amendments(lines, sheets)
     assign_keys(lines)
     settle_percentages(lines, figures)
     return lines

@@ -10,6 +10,7 @@ from nexus.readers.bill.lines import Line
 from nexus.readers.bill.words import kind_words, row_words
 
 MAY_NOT_COUNT = "The row may be an alternative or option that stays out of the total. Price it or exclude it."
+SUBSTITUTES = "The row stands in place of another item. Exclude it, or price it and exclude the other."
 DEDUCTS = "The row takes something off the total. Give the rate to take off, or exclude it."
 
 
@@ -17,7 +18,7 @@ def settle_standing(lines: Sequence[Line]) -> None:
     doubt_about_heading, is_alternative = cache(_doubt_about_heading), cache(_heads_alternatives)
     first_under: dict[tuple[str, ...], Line] = {}
     for line in lines:
-        own = (line.description, *_remarks(line))
+        own = (line.description, *line.remarks)
         if any(marks.is_alternative(text) or marks.is_left_out_of_total(text) for text in own):
             _leave_out(line)
         elif any(map(is_alternative, line.above)) and not line.is_percentage:
@@ -52,13 +53,6 @@ def _heads_alternatives(heading: str) -> bool:
     return marks.is_alternative(heading) or (is_pointing and marks.is_left_out_of_total(heading))
 
 
-def _remarks(line: Line) -> list[str]:
-    """The words in the row's other cells."""
-    row, layout = line.entry.row, line.entry.layout
-    others = (column for column in range(len(row.cells)) if column not in layout.description)
-    return [row.text(column) for column in others if isinstance(row.value(column), str) and row.text(column)]
-
-
 def _withdrawal(line: Line) -> str | None:
     entry, layout = line.entry, line.entry.layout
     # A sum has no use for a rate, a rate-only row for an amount, or labour for a supply rate.
@@ -72,7 +66,7 @@ def _withdrawal(line: Line) -> str | None:
     if line.scope == "supply":
         columns -= {layout.install}
     unpriced = (text for text in map(entry.row.text, columns) if row_words("not_priced").opens(text))
-    remarks = (text for text in _remarks(line) if not row_words("no_remark").equals(text))
+    remarks = (text for text in line.remarks if not row_words("no_remark").equals(text))
     found = (*map(marks.withdrawal_in, (line.description, *remarks)), *unpriced)
     mark = next(filter(None, found), None)
     return mark and f"The bill marks this row '{mark}'. Price it or exclude it."
@@ -83,6 +77,8 @@ def _doubt_about_wording(line: Line) -> str | None:
         return None
     if marks.is_deduction(line.description) and not _is_negative(line):
         return DEDUCTS
+    if any(map(marks.is_substitute, (line.description, *line.remarks))):
+        return SUBSTITUTES
     return MAY_NOT_COUNT if marks.is_option(line.description) else None
 
 
@@ -91,6 +87,8 @@ def _doubt_about_heading(heading: str) -> str | None:
         return f"The heading over this row is marked '{mark}'. Price the row or exclude it."
     if row_words("omissions").equals(heading):
         return DEDUCTS
+    if marks.is_substitute(heading):
+        return SUBSTITUTES
     is_unsure = marks.is_left_out_of_total(heading) and not kind_words("rate_only").within(heading)
     return (
         MAY_NOT_COUNT

@@ -4,12 +4,20 @@ import re
 from dataclasses import dataclass, field, replace
 
 from nexus.domain.estimating.bill import Place, Skipped
+from nexus.domain.estimating.multiples import MULTIPLIES, speaks_of_several
 from nexus.domain.phrases import plain
-from nexus.readers.bill.entries import Entry, is_arithmetic, is_part
+from nexus.readers.bill.entries import Entry, is_arithmetic
 from nexus.readers.bill.marks import is_adjustment, is_left_out_of_total
 from nexus.readers.bill.numbering import ItemNumber, item_number
 from nexus.readers.bill.outline import Heading, Outline
-from nexus.readers.bill.parts import MAY_REPEAT, has_quantity, is_half, leads_parts, repeats_supply
+from nexus.readers.bill.parts import (
+    MAY_REPEAT,
+    has_quantity,
+    is_half,
+    leads_parts,
+    mark_placings,
+    repeats_supply,
+)
 from nexus.readers.bill.titles import CONTINUED, DIVISION, division, is_summary_title, masked
 from nexus.readers.bill.words import kind_words, kinds, row_words
 
@@ -70,6 +78,7 @@ class Structure:
         self.skipped.append(Skipped(place=place, text=text, reason=reason))
 
     def read(self, entries: list[Entry]) -> None:
+        mark_placings(entries)
         for index, entry in enumerate(entries):
             reason = self._reason_to_skip(entry)
             if reason:
@@ -83,7 +92,9 @@ class Structure:
         if is_arithmetic(entry):
             self._between_pages = row_words("carried").within(text) and not row_words("summary").within(text)
             self._is_totalled = not self._between_pages and not row_words("brought").within(text)
-            return "a total or carried amount"
+            return MULTIPLIES if speaks_of_several(text) else "a total or carried amount"
+        if not entry.has_measure and row_words("multiplier").opens(text) and speaks_of_several(text):
+            return MULTIPLIES
         if entry.is_bare:
             return self._reason_to_skip_words(entry)
         if self._is_summary_row(entry):
@@ -238,7 +249,7 @@ class Structure:
         if entry.item and not entry.number.is_marker:
             self._last_item = entry.item
         headings = () if in_summary else tuple(heading.text for heading in self._outline.above(number))
-        is_under = entry.number.is_marker or (not entry.item and is_part(entry.text))
+        is_under = entry.number.is_marker or (not entry.item and entry.part)
         section = "Summary" if in_summary else self.section
         return Draft(
             entry, section, headings, self._last_item if is_under else "", in_summary=in_summary, doubt=doubt

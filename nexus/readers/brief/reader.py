@@ -10,7 +10,7 @@ from nexus.readers.bill.words import kinds
 from nexus.readers.brief.items import is_talk, items_in, without_lead_in
 from nexus.readers.brief.quantities import Measured, measure, words
 from nexus.readers.brief.repeats import Repeat, counted_places, hints_at_repeat, opening_repeat
-from nexus.readers.brief.terms import Asked, Terms, is_term
+from nexus.readers.brief.terms import Asked, Terms, doubt_holding, is_term
 
 SOURCE = "brief"
 BULLET = re.compile(r"^(?:[-*•·–>]+|\(?(?:\d{1,2}|[a-z])\)|\d{1,2}\.(?= )) *")
@@ -140,6 +140,7 @@ class _Reading:
             self._skip(part, "a greeting or request that names nothing")
         else:
             self.items.append(Asked(verb, found, self._headings, self._row, self._sentence))
+            doubt_holding(self.items[-1], part)
 
     def _skip(self, text: str, reason: str) -> None:
         self.skipped.append(Skipped(place=Place(row=self._row), text=text, reason=reason))

@@ -86,13 +86,25 @@ class Terms:
 def is_term(text: str) -> bool:
     if re.search(r"\d", text) or measure(text.rstrip(":")).quantity is not None:
         return False
-    return _scope_of_all(text) is not None or words("clients_part").within(text)
+    return _scope_of_all(text) is not None or words("clients_part").within(text) or _has_goods(text)
+
+
+def _has_goods(text: str) -> bool:
+    """Someone has the goods or will get them, as in "I have the cable" and "the materials are on site"."""
+    return words("holding").within(text) and any(
+        words(name).within(text) for name in ("materials", "goods", "linear")
+    )
 
 
 def _scope_of_all(text: str) -> Scope | None:
     for name, scope in SCOPES.items():
         if words(name).within(text) and not words("about_all").removed_from(words(name).removed_from(text)):
             return scope
+    if words("holding").within(text) and words("materials").within(text):
+        rest = words("about_all").removed_from(
+            words("materials").removed_from(words("holding").removed_from(text))
+        )
+        return None if words("holder").removed_from(rest) else "install"
     return None
 
 
@@ -112,7 +124,10 @@ def _doubt_neighbours(items: list[Asked]) -> None:
 
 def _named_by(term: Term, items: list[Asked]) -> list[Asked]:
     """The items that share a word with it, unless it speaks of goods that no item names in those words."""
-    names = words("about_all").removed_from(words("clients_part").removed_from(term.text)).split()
+    rest = term.text
+    for name in ("clients_part", "holding", "about_all", "holder"):
+        rest = words(name).removed_from(rest)
+    names = rest.split()
     named = [[item for item in items if name.rstrip("s") in item.found.description.lower()] for name in names]
     return [item for group in named for item in group] if all(named) and "except" not in names else []
 
@@ -120,6 +135,12 @@ def _named_by(term: Term, items: list[Asked]) -> list[Asked]:
 def _set(items: list[Asked], term: Term) -> None:
     for item in items:
         item.scope = term.scope
+
+
+def doubt_holding(item: Asked, typed: str) -> None:
+    """The words before the quantity in "I have 40 m of cable" are no part of its description."""
+    if words("holding").within(re.split(r"\d", typed)[0]) and item.found.quantity is not None:
+        _doubt([item], typed)
 
 
 def _doubt(items: list[Asked], wording: str) -> None:

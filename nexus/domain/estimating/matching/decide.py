@@ -33,6 +33,7 @@ class Outcome:
     reason: str
     fits: Sequence[Fit] = ()
     wants_search: bool = False
+    is_remembered: bool = False
 
     def candidates(self) -> list[Fit]:
         firsts: dict[int, Fit] = {}
@@ -82,7 +83,8 @@ class Decider:
         if remembered is None or remembered not in self._listed:
             return None
         [fit] = self._fits([self._listed[remembered]], request)
-        return Outcome(Certainty.SURE, "A person chose this item for the same line before.", [_cleared(fit)])
+        reason = "A person chose this item for the same line before."
+        return Outcome(Certainty.SURE, reason, [_cleared(fit)], is_remembered=True)
 
     def _by_code(self, request: Request) -> Outcome | None:
         quoted = self._fits(self._evidence.by_code(request), request)

@@ -8,7 +8,7 @@ from nexus.domain.estimating.catalogue import Product, Spec
 from nexus.domain.estimating.match import Candidate, Match
 from nexus.domain.estimating.matching.decide import Cost, Decider, Outcome
 from nexus.domain.estimating.matching.describe import attributes_of
-from nexus.domain.estimating.matching.fingerprint import fingerprint
+from nexus.domain.estimating.matching.fingerprint import fingerprint, is_local
 from nexus.domain.estimating.matching.lexicon import lexicon_of
 from nexus.domain.estimating.matching.reading import Force
 from nexus.domain.estimating.matching.requests import Request, Resolver
@@ -38,13 +38,15 @@ class Matcher:
         resolver = Resolver(self._lexicon)
         requests = [resolver.resolve(line) for line in lines]
         keys = [fingerprint(request, self._lexicon) for request in requests]
-        outcomes = list(map(self._decider.first_look, requests, map(remembered.get, keys)))
+        local = list(map(is_local, requests))
+        chosen = (None if is_own else remembered.get(key) for key, is_own in zip(keys, local, strict=True))
+        outcomes = list(map(self._decider.first_look, requests, chosen))
         queries = {at: _query(requests[at]) for at, outcome in enumerate(outcomes) if outcome.wants_search}
         if distinct := list(dict.fromkeys(queries.values())):
             hits = dict(zip(distinct, self._search(distinct, SEARCH_DEPTH), strict=True))
             for at, query in queries.items():
                 outcomes[at] = self._decider.second_look(requests[at], outcomes[at], hits[query])
-        return tuple(map(_match, requests, keys, outcomes))
+        return tuple(map(_match, requests, keys, local, outcomes))
 
     def find(self, text: str) -> Match:
         """The match for one free description, in any unit."""
@@ -71,7 +73,7 @@ def _query(request: Request) -> str:
     return " ".join(texts)[:_QUERY_CHARACTERS]
 
 
-def _match(request: Request, key: str, outcome: Outcome) -> Match:
+def _match(request: Request, key: str, local: bool, outcome: Outcome) -> Match:
     want = outcome.fits[0].want if outcome.fits else request.wants[0]
     spec = Spec(
         family=want.rules.name, attributes=attributes_of(want.demands, Force.IMPLIED), words=want.unread
@@ -90,6 +92,8 @@ def _match(request: Request, key: str, outcome: Outcome) -> Match:
         reason=outcome.reason,
         wording=request.wording,
         fingerprint=key,
+        is_local=local,
+        is_remembered=outcome.is_remembered,
         spec=spec if request.line.needs_goods else Spec(),
         candidates=tuple(candidates),
     )
