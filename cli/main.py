@@ -48,7 +48,7 @@ def politely(work: Callable[[], None]) -> None:
     except (KeyboardInterrupt, SystemExit) as stop:
         if isinstance(stop, SystemExit) and stop.code != INTERRUPTED:
             raise
-        complain("Interrupted. A run that was under way carries on with `nexus runs resume`.")
+        complain("Interrupted. An ingest can be run again, and a run carries on with `nexus runs resume`.")
         # DBOS's threads would hold the process until their step had ended.
         os._exit(INTERRUPTED)
     except Exception as error:

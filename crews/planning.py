@@ -92,7 +92,8 @@ def _conclude(workflow: Workflow, progress: Progress) -> None:
     proposal = proposals.latest(workflow.connection, workflow.run.id)
     kept = progress.crew.before(progress.crew.revise_from)
     unmet = [task.output.escalation_reason for name, task in progress.finished.items() if name not in kept]
-    if (feedback := progress.revision.feedback) and any(unmet):
+    is_unchanged = proposal and proposals.was_rejected(workflow.connection, proposal)
+    if (feedback := progress.revision.feedback) and (any(unmet) or is_unchanged):
         workflow.withdraw("The crew could not meet the reason for the rejection.")
         workflow.pause(Status.REJECTED, "The revision needs a person.", feedback)
     elif proposal and proposal.status == Standing.DRAFT:

@@ -85,7 +85,7 @@ class Restock:
                 del self._after[origin]
             if watched := [s for s in self.sources if any(Path(o).is_relative_to(s) for o in origins)]:
                 self._warnings.append(
-                    f"The next re-index will bring {name} back, while it is in {watched[0]}."
+                    f"The next re-index will bring {gone[0].name} back, while it is in {watched[0]}."
                 )
 
     def renew_outdated(self) -> None:
@@ -168,13 +168,24 @@ class Restock:
             raise BadInput(f"{name} has no text.")
         store.originals.put(name, content)
         self.new_chunks[key] = chunks
-        self._warnings += document.warnings
+        self._warnings += (f"{name}: {warning}" for warning in document.warnings)
         if old is None:
             self._meet_namesakes(path, name)
-        title, dated = document.title, document.dated or saved
-        self._keep(
-            StoredDocument(key, path, name, sha256, seen, self._recipe, title, dated, len(chunks), self._now)
+        stored = StoredDocument(
+            id=key,
+            path=path,
+            name=name,
+            sha256=sha256,
+            stamp=seen,
+            recipe=self._recipe,
+            title=document.title,
+            designation=document.designation,
+            scanned_pages=list(document.scanned_pages),
+            dated=document.dated or saved,
+            chunks=len(chunks),
+            refreshed_at=self._now,
         )
+        self._keep(stored)
 
     def _keep(self, document: StoredDocument) -> None:
         self._after[document.origin] = document

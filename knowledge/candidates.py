@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from knowledge.chunk_index import name_words
 from knowledge.keywords import Scores, best
 from knowledge.models.graph import Floats
 from knowledge.shelf import Shelf
@@ -55,8 +54,9 @@ def _fused(
     shelf: Shelf, query: Query, keywords: Scores, vector: Floats, reach: int, apart_from: str | None
 ) -> Iterator[Candidate]:
     index, allowed = shelf.index, np.ones(len(keywords), bool)
-    for number, document in enumerate(shelf.documents if apart_from else ()):
-        allowed[shelf.rows_of(number)] = document.sha256 != apart_from
+    for number, document in enumerate(shelf.documents if apart_from or query.within else ()):
+        is_named = document.id in query.within or not query.within
+        allowed[shelf.rows_of(number)] = is_named and document.sha256 != apart_from
     bonuses, cited = _bonuses(shelf, query, keywords)
     [cosines] = shelf.vectors.nearest(vector[None], reach)
     near = [row for key in cosines for row in index.with_window(key)[:reach].tolist()]
@@ -85,7 +85,7 @@ def _bonuses(shelf: Shelf, query: Query, keywords: Scores) -> tuple[Scores, set[
         own, under = index.of_clause(number), index.under_clause(number) if is_sure else ()
         for rows, share in ((own, 1), (under, _SUB_CLAUSE_SHARE)):
             for row in sorted(map(int, rows), key=lambda row: -keywords[row])[:_MOST_EXACT]:
-                besides = len(query.beyond(number, name_words(shelf.document_of(row))))
+                besides = len(query.beyond(number, shelf.document_of(row).naming))
                 if is_sure or not besides:
                     by_clause[row] = max(by_clause[row], share * _CLAUSE_BONUS / (1 + besides))
                 if not besides:

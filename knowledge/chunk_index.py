@@ -9,7 +9,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import fields
 from functools import cached_property
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -31,10 +31,6 @@ _PAIR_WEIGHT = 0.35
 """What two words in the query's own order add, beside the words."""
 
 _POSTINGS = ("words", "pairs", "exact")
-
-
-def name_words(document: StoredDocument) -> str:
-    return f"{document.title} {PurePath(document.name).stem}"
 
 
 def index_folder(store: BaseStore, documents: Sequence[StoredDocument]) -> Path:
@@ -97,13 +93,13 @@ def build_index(folder: Path, store: BaseStore, documents: Iterable[StoredDocume
     """The folder appears whole or not at all, in place of the base's earlier ones."""
     stems, exact, windows, spellings = [], [], [], set[str]()
     for document in documents:
-        naming = " ".join(dict.fromkeys(filter(str.isalpha, terms.words(name_words(document)))))
+        naming = " ".join(dict.fromkeys(filter(str.isalpha, terms.words(document.naming))))
         for chunk in store.all_chunks(document.id):
             text = "\n".join((naming, *chunk.headings[-2:], chunk.text))
             words = terms.words(text)
             spellings.update(words)
             stems.append(keys_of(filter(None, map(terms.stem, words))))
-            exact.append(keys_of(_exact_terms(chunk, f"{name_words(document)}\n{text}")))
+            exact.append(keys_of(_exact_terms(chunk, f"{document.naming}\n{text}")))
             windows.append([text_key(window) for window in chunk.window_texts])
 
     draft = folder.with_name("draft")
@@ -124,6 +120,7 @@ def build_index(folder: Path, store: BaseStore, documents: Iterable[StoredDocume
 
 def _exact_terms(chunk: Chunk, text: str) -> list[str]:
     found = [f"#{code}" for code in terms.codes(text)]
+    found += {f"§{table}" for block in chunk.blocks if (table := terms.table_number(block.caption))}
     if number := terms.clause_number(chunk.clause):
         parts = number.split(".")
         found += [f"§{number}", *(f"<{'.'.join(parts[:depth])}" for depth in range(1, len(parts)))]

@@ -9,8 +9,8 @@ from knowledge.candidates import Candidate, candidates
 from knowledge.hit import Hit, ensure_sensible
 from knowledge.models.embedder import Embedder
 from knowledge.models.reranker import Reranker
-from knowledge.respelling import respelt
 from knowledge.shelf import Shelf
+from knowledge.understanding import understood
 from nexus.domain.knowledge import terms
 from nexus.domain.knowledge.bases import Base
 from nexus.domain.knowledge.chunk import Chunk
@@ -84,9 +84,7 @@ class Library:
         return cls(tuple(shelves), Embedder(workspace.settings), Reranker(workspace.settings))
 
     def query(self, text: str) -> Query:
-        """With the library's own words for any that it lacks."""
-        indexes = [shelf.index for shelf in self.shelves]
-        return Query(respelt(Query(text).text, indexes, self.reranker.knows))
+        return understood(text, self.shelves, self.reranker.knows)
 
     def frequency(self, stem: str) -> int:
         """How many chunks hold the word."""

@@ -10,6 +10,7 @@ import numpy as np
 from knowledge.chunk_index import ChunkIndex, build_index, index_folder
 from knowledge.kept import Kept
 from knowledge.vectors import VectorIndex
+from nexus.domain.knowledge import terms
 from nexus.domain.knowledge.chunk import Chunk
 from nexus.errors import Conflict
 from nexus.store.knowledge import BaseStore, Edition, StoredDocument
@@ -71,6 +72,13 @@ class Shelf:
         """The file's name, with its folder if another file of the base has that name too."""
         shared = document.path and self._names[document.name] > 1
         return "/".join(PurePath(document.origin).parts[-2:]) if shared else document.name
+
+    @cached_property
+    def file_words(self) -> frozenset[str]:
+        """The stems that are in the name of just one file."""
+        named = (set(terms.stems(PurePath(document.name).stem)) for document in self.documents)
+        counts = Counter(stem for stems in named for stem in stems if stem.isalpha())
+        return frozenset(stem for stem, count in counts.items() if count == 1)
 
     @cached_property
     def _names(self) -> Counter[str]:

@@ -5,17 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from knowledge.answers.answer import Answer, Citation, not_found
+from knowledge.answers.answer import Answer, not_found
+from knowledge.answers.composing import Supported, compose
 from knowledge.answers.evidence import Evidence
-from knowledge.answers.extract import excerpts
-from knowledge.answers.second_source import cross_check
-from knowledge.answers.writing import Supported, Writer, write
+from knowledge.answers.extract import extract
+from knowledge.answers.writing import Writer, write
 from knowledge.search import Found, Library, likelihood
 from knowledge.upkeep import staleness
-from nexus.domain.knowledge.agreement import SecondSource
 from nexus.domain.knowledge.bases import Base
 from nexus.domain.knowledge.query import Query
-from nexus.domain.knowledge.statements import Statement, as_read, quotations
 from nexus.errors import NexusError, NotFound
 from nexus.store.catalogue import load_edition
 from nexus.store.workspace import Workspace
@@ -23,8 +21,7 @@ from nexus.store.workspace import Workspace
 _DEPTH = 8
 _ODDS_SPREAD = 3
 _ABOUT_A_PRICE = re.compile(r"(?i)\b(?:prices?|costs?|how much|pay)\b")
-_DISPUTED = 0.5
-"""The most confidence that an answer keeps when another source contradicts it."""
+_GOES_ON = "The clause goes on. Open the source for the rest."
 
 
 @dataclass(frozen=True)
@@ -74,11 +71,18 @@ class Desk:
         return from_catalogue(Catalogue.open(self.workspace, self.tenant), question)
 
     def _quoted(self, query: Query, retrieved: Sequence[Found]) -> Answer:
-        best = next(iter(excerpts(self.library, query, retrieved)), None)
-        if best is None or best.log_odds < 0:
+        excerpts = extract(self.library, query, retrieved)
+        if not excerpts:
             return not_found(len(retrieved))
-        claim = Supported(best.text, best.found, best.run)
-        return self._answer(query, [claim], likelihood(best.log_odds / _ODDS_SPREAD), len(retrieved))
+        best, are_several = excerpts[0], len(excerpts) > 1
+        claims = [
+            Supported(f"{e.citations[0].place}: {e.text}" if are_several else e.text, e) for e in excerpts
+        ]
+        answer = compose(
+            self.library, query, claims, likelihood(best.log_odds / _ODDS_SPREAD), len(retrieved)
+        )
+        goes_on = best.found.candidate.is_cited_clause and best.leaves_out(query.clauses)
+        return answer.model_copy(update={"warnings": (_GOES_ON,) if goes_on else ()})
 
     def _written(self, question: str, query: Query, retrieved: Sequence[Found], writer: Writer) -> Answer:
         if not any(map(Evidence(self.library, query).is_about, retrieved)):
@@ -86,49 +90,10 @@ class Desk:
         try:
             draft, claims = write(writer, question, retrieved)
         except NexusError as error:
-            why = f"{error} The answer is in the source's own words instead."
+            why = f"{error} The model was not used."
             return self._quoted(query, retrieved).model_copy(update={"warnings": (why,)})
         if not claims:
             return not_found(len(retrieved))
         doubt = draft.requires_human_approval and "The model asks that a person check this answer."
-        answer = self._answer(query, claims, draft.confidence, len(retrieved))
+        answer = compose(self.library, query, claims, draft.confidence, len(retrieved))
         return answer.model_copy(update={"written": True, "warnings": (doubt,) if doubt else ()})
-
-    def _answer(self, query: Query, claims: Sequence[Supported], sureness: float, retrieved: int) -> Answer:
-        """Every claim here is the source's own words, or has passed the check against them."""
-        lines, citations, verdict = [], [], None
-        for claim in claims:
-            cited = _cite(claim.found, claim.said)
-            mark = f" [VERIFIED: {cited[0].place}]" if cited[0].base is Base.STANDARDS else ""
-            lines.append(_unmarked(claim.text) + mark)
-            citations += [citation for citation in cited if citation not in citations]
-        if ruled := [claim for claim in claims if claim.found.hit.base is Base.STANDARDS]:
-            heard = filter(None, (cross_check(self.library, query, c.found, c.said) for c in ruled))
-            witness = min(heard, key=lambda each: each.verdict is SecondSource.AGREES, default=None)
-            verdict = witness.verdict if witness else SecondSource.LACKING
-            if witness:
-                citations += _cite(witness.found, [witness.statement])
-                said = _unmarked(as_read([witness.statement]))
-                lines.append(f"A second source {verdict} ({citations[-1].place}): {said}")
-            else:
-                lines.append("A second source is lacking.")
-        return Answer(
-            answered=True,
-            answer="\n".join(lines),
-            confidence=round(min(sureness, _DISPUTED if verdict is SecondSource.CONFLICTS else 1), 3),
-            citations=tuple(citations),
-            second_source=verdict,
-            retrieved=retrieved,
-        )
-
-
-def _cite(found: Found, said: Sequence[Statement]) -> list[Citation]:
-    hit = dict(found.hit)
-    return [
-        Citation(**hit | {"page": each.page, "quote": each.text}) for each in quotations(found.chunk, said)
-    ]
-
-
-def _unmarked(text: str) -> str:
-    """A document must not be able to vouch for itself."""
-    return re.sub(r"(?i)\[\s*verified", "[marked in the source as checked", text)

@@ -2,75 +2,119 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
-from knowledge.search import Found, Library, Shortlisted
+from knowledge.answers.passage import Passage
+from knowledge.search import Library, Shortlisted
 from nexus.domain.knowledge import terms
-from nexus.domain.knowledge.agreement import SecondSource, bound, compare
+from nexus.domain.knowledge.agreement import LIKE_WORDING, SAME_WORDING, SecondSource, compare, wording_shared
 from nexus.domain.knowledge.bases import Base
-from nexus.domain.knowledge.figures import figures
+from nexus.domain.knowledge.cases import bound, is_other_case
+from nexus.domain.knowledge.chunk import Chunk
+from nexus.domain.knowledge.figures import figures, measured
 from nexus.domain.knowledge.query import Query
-from nexus.domain.knowledge.statements import Statement, statements
+from nexus.domain.knowledge.rows import is_row_for, key_of
+from nexus.domain.knowledge.statements import Statement, as_read, statements, with_lead_in
 
 _AUTHORITIES = (Base.STANDARDS, Base.MANUALS)
 _DEPTH = 12
 _QUERY_CHARACTERS = 600
-_MOST_WEIGHED = 24
+_MOST_WEIGHED = 16
 
 # Cosines. The same figure is itself a sign of the same subject, and a different figure is none.
-_RELATED, _ALIKE, _THE_SAME = 0.35, 0.45, 0.8
+_RELATED, _ALIKE, _THE_SAME = 0.35, 0.45, 0.7
 
 
 @dataclass(frozen=True)
-class Witness:
+class Witness(Passage):
     verdict: SecondSource
-    found: Found
-    statement: Statement
 
 
-def cross_check(library: Library, query: Query, found: Found, said: Sequence[Statement]) -> Witness | None:
+class _Rival(NamedTuple):
+    verdict: SecondSource
+    source: Shortlisted
+    said: Sequence[Statement]
+    text: str
+    least_cosine: float
+
+
+def cross_check(library: Library, query: Query, passage: Passage) -> Witness | None:
     """One that conflicts before one that agrees. A copy of the same file is no second source."""
     others = replace(library, shelves=tuple(s for s in library.shelves if s.store.base in _AUTHORITIES))
-    if all(document.sha256 == found.document.sha256 for s in others.shelves for document in s.documents):
+    chunk, own = passage.found.chunk, passage.found.document.sha256
+    if all(document.sha256 == own for shelf in others.shelves for document in shelf.documents):
         return None
-    claims = [each for each in said if any(figure.measure for figure in figures(each.reading))] or said
-    sought = found.chunk.on_topic(" ".join(claim.reading for claim in claims))[:_QUERY_CHARACTERS]
-    rivals = others.shortlist(Query(sought, is_exact=False), _DEPTH, apart_from=found.document.sha256)
-    # Any figure may be disputed, but only the one that was asked for can be confirmed.
-    fits = [len(query.topical.intersection(terms.stems(claim.reading))) for claim in claims]
+    sought = Query(chunk.on_topic(passage.text)[:_QUERY_CHARACTERS], is_exact=False)
+    sources = others.shortlist(sought, _DEPTH, apart_from=own)
+    # Any statement may be disputed, but only the one that was asked for can be confirmed.
+    fits = [
+        (
+            len(query.topical.intersection(terms.stems(each.reading))),
+            bool(measured(each.reading)),
+        )
+        for each in passage.said
+    ]
     heard = [
-        each
-        for claim, fit in zip(claims, fits, strict=True)
-        for each in _heard(others, query, found, claim, rivals)
-        if fit == max(fits) or each[0] is SecondSource.CONFLICTS
+        rival
+        for claim, fit in zip(passage.said, fits, strict=True)
+        for rival in _heard(others, query, chunk, claim, sources)
+        if fit == max(fits) or fit[1] > max(fits)[1] or rival.verdict is SecondSource.CONFLICTS
     ]
     if not heard:
         return None
-    verdict, rival, statement = min(heard, key=lambda each: each[0] is SecondSource.AGREES)
-    return Witness(verdict, others.rerank(query, [rival])[0], statement)
+    rival = min(heard, key=lambda each: each.verdict is SecondSource.AGREES)
+    return Witness(others.rerank(query, [rival.source])[0], rival.said, rival.verdict)
 
 
 def _heard(
-    library: Library, query: Query, found: Found, claim: Statement, rivals: Sequence[Shortlisted]
-) -> Iterator[tuple[SecondSource, Shortlisted, Statement]]:
-    own = found.chunk.on_topic(claim.reading)
-    subject = _subject(library, query, found.chunk.topic) or _subject(library, query, own)
-    agreeing, conflicting = [], []
-    for rival in rivals:
-        for statement in statements(rival[1]):
-            verdict, text = compare(claim.reading, statement.reading), rival[1].on_topic(statement.reading)
-            if verdict is SecondSource.AGREES:
-                agreeing.append((verdict, rival, statement, text, _RELATED))
-            elif verdict is SecondSource.CONFLICTS and subject <= set(terms.stems(text)):
-                are_limits = bound(claim.reading) and bound(statement.reading)
-                conflicting.append((verdict, rival, statement, text, _ALIKE if are_limits else _THE_SAME))
-    weighed = (agreeing + conflicting)[:_MOST_WEIGHED]
-    ours, *theirs = library.embedder.documents([own, *(text for *_, text, _ in weighed)])
-    # Where a document agrees, its other figures are about other cases, as in a table's other rows.
+    library: Library, query: Query, chunk: Chunk, claim: Statement, sources: Sequence[Shortlisted]
+) -> Iterator[_Rival]:
+    """From each document, the statement that is most nearly about the same thing."""
+    said = as_read(chunk, with_lead_in(statements(chunk), [claim]))
+    own = chunk.on_topic(said)
+    subject = _subject(library, query, chunk.topic) or _subject(library, query, own)
+    rivals = [rival for source in sources for rival in _rivals(chunk, claim, said, subject, source)]
+    rivals = sorted(rivals, key=lambda rival: -wording_shared(own, rival.text))[:_MOST_WEIGHED]
+    if not rivals:
+        return
+    ours, *theirs = library.embedder.documents([own, *(rival.text for rival in rivals)])
     settled = set[str]()
-    for (verdict, rival, statement, _, least), vector in zip(weighed, theirs, strict=True):
-        if ours @ vector >= least and rival[0].document.id not in settled:
-            settled.add(rival[0].document.id)
-            yield verdict, rival, statement
+    for cosine, rival in sorted(
+        zip((ours @ each for each in theirs), rivals, strict=True), key=lambda e: -e[0]
+    ):
+        if cosine >= rival.least_cosine and rival.source[0].document.id not in settled:
+            settled.add(rival.source[0].document.id)
+            yield rival
+
+
+def _rivals(
+    chunk: Chunk, claim: Statement, said: str, subject: set[str], source: Shortlisted
+) -> Iterator[_Rival]:
+    other = source[1]
+    all_said, case = statements(other), _case(chunk, said)
+    key = figures(key_of(claim.block)) if claim.is_row else []
+    for statement in all_said:
+        run = with_lead_in(all_said, [statement])
+        text = as_read(other, run)
+        if (verdict := compare(said, text)) is SecondSource.LACKING or is_other_case(
+            case, _case(other, text)
+        ):
+            continue
+        if statement.is_row and is_row_for(statement.block, key) is False:
+            continue
+        in_context, likeness = other.on_topic(text), wording_shared(said, text)
+        if verdict is SecondSource.AGREES or likeness >= SAME_WORDING:
+            yield _Rival(verdict, source, run, in_context, _RELATED)
+        elif likeness >= LIKE_WORDING or subject <= set(terms.stems(in_context)):
+            if bound(said) and bound(text):
+                yield _Rival(verdict, source, run, in_context, _ALIKE)
+            elif len(measured(said)) == len(measured(text)):
+                yield _Rival(verdict, source, run, in_context, _THE_SAME)
+
+
+def _case(chunk: Chunk, text: str) -> str:
+    """The heading may say which case a rule is for: "Zone 1"."""
+    return " ; ".join(map(terms.unnumbered, (*chunk.headings[-1:], text)))
 
 
 def _subject(library: Library, query: Query, text: str) -> set[str]:

@@ -1,16 +1,15 @@
 """An answer that a capable model writes, and that code then checks claim by claim."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Protocol, Self, TypeVar
 
 from pydantic import BaseModel, Field, model_validator
 
-from knowledge.chunk_index import name_words
+from knowledge.answers.composing import Supported
+from knowledge.answers.passage import Passage
 from knowledge.search import Found
 from nexus.domain.knowledge.chunk import written
 from nexus.domain.knowledge.claims import Unsupported, support_for
-from nexus.domain.knowledge.statements import Statement
 from nexus.domain.record import Record
 from nexus.models.messages import Purpose, estimate_tokens
 
@@ -40,13 +39,6 @@ class Draft(Record):
     escalation_reason: str | None = Field(None, max_length=400)
 
 
-@dataclass(frozen=True)
-class Supported:
-    text: str
-    found: Found
-    said: Sequence[Statement]
-
-
 def write(writer: Writer, question: str, retrieved: Sequence[Found]) -> tuple[Draft, list[Supported]]:
     """A draft that fails the check goes back to the model with the reason."""
     sources, task = _fitted(question, retrieved, writer.room_tokens(Purpose.GENERAL) * 2 // 3)
@@ -55,8 +47,8 @@ def write(writer: Writer, question: str, retrieved: Sequence[Found]) -> tuple[Dr
         if not 1 <= claim.source <= len(sources):
             raise Unsupported(f"there is no source {claim.source}")
         found = sources[claim.source - 1]
-        said = support_for(claim.text, claim.quote, found.chunk, name_words(found.document), question)
-        return Supported(" ".join(claim.text.split()), found, said)
+        said = support_for(claim.text, claim.quote, found.chunk, found.document.naming, question)
+        return Supported(" ".join(claim.text.split()), Passage(found, said))
 
     class CitedAnswer(Draft):
         """Only what the sources say, with their own figures. Give no claims if they do not answer."""

@@ -62,6 +62,12 @@ def latest(connection: Connection, run_id: str) -> Proposal | None:
     return max(where(connection, proposals.c.run_id == run_id), key=lambda p: p.created_at, default=None)
 
 
+def was_rejected(connection: Connection, proposal: Proposal) -> bool:
+    """Whether the very same thing was proposed before in its run, and rejected."""
+    same = (proposals.c.run_id == proposal.run_id) & (proposals.c.digest == proposal.digest)
+    return any(each.status == Standing.REJECTED for each in where(connection, same))
+
+
 def waiting(connection: Connection, tenants: list[str]) -> list[Proposal]:
     return where(connection, proposals.c.tenant_id.in_(tenants) & (proposals.c.status == Standing.WAITING))
 

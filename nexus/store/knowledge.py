@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, fields
 from datetime import date, datetime
 from functools import cache
 from itertools import count
+from pathlib import PurePath
 
 from pydantic import TypeAdapter
 from sqlalchemy import Connection, and_, bindparam, or_, select
@@ -34,6 +35,8 @@ class StoredDocument:
     recipe: str
     """The versions of the reader, the chunking and the embedder that made its chunks."""
     title: str
+    designation: str
+    scanned_pages: list[int]
     dated: date
     chunks: int
     refreshed_at: datetime
@@ -43,6 +46,11 @@ class StoredDocument:
     def origin(self) -> str:
         """Unique within a base."""
         return self.path or self.name
+
+    @property
+    def naming(self) -> str:
+        """All that people may call it by."""
+        return f"{self.title} {self.designation} {PurePath(self.name).stem}"
 
     @property
     def file(self) -> StoredFile:

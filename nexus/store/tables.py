@@ -275,6 +275,8 @@ knowledge_documents = Table(
     _required("stamp"),
     _required("recipe"),
     _required("title"),
+    _required("designation"),
+    _required("scanned_pages", JSON),
     _required("dated", Date),
     _required("chunks", Integer),
     _required("refreshed_at", Moment),

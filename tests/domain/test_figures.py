@@ -21,6 +21,14 @@ from nexus.domain.knowledge.document import Block
         ("Test at 500 V for 1 MΩ.", "Test at 500 V for 2 MΩ.", "conflicts"),
         ("A 30 mA unit holds at 15 mA.", "Fit a 30 mA unit.", "lacking"),
         ("At least 1 MΩ.", "Test at 500 V.", "lacking"),
+        ("A socket shall have a 30 mA unit.", "A garage socket need not have a 30 mA unit.", "conflicts"),
+        ("Fit a double-pole isolator within 1,5 m.", "Fit a single-pole isolator within 1,5 m.", "conflicts"),
+        (
+            "6.4.3 The neutral shall be coloured black.",
+            "2.1 The neutral shall be coloured blue.",
+            "conflicts",
+        ),
+        ("Equipment shall be rated at least IPX4.", "Equipment shall be rated at least IPX5.", "conflicts"),
         ("A certificate may be amended.", "A certificate may not be amended.", "conflicts"),
         ("Each board must carry a label.", "Each board shall carry a label.", "agrees"),
         (
@@ -56,3 +64,27 @@ def test_a_unit_may_come_from_the_header_and_a_number_from_the_heading():
 def test_a_figure_that_is_nearly_the_sources_is_refused(claim, source):
     with pytest.raises(Unsupported, match="is not in the quotation"):
         check(claim, source)
+
+
+@pytest.mark.parametrize(
+    ("claim", "source"),
+    [
+        ("Joints may be made inside a conduit.", "Joints shall not be made inside a conduit."),
+        ("It shall be at most 1,0 MΩ.", "It shall be at least 1,0 MΩ."),
+        ("The neutral is red.", "The neutral conductor shall be black."),
+        ("It must be rated IPX2.", "It shall be rated IPX4."),
+        ("Aluminium cable carries 61 A.", "Copper cable carries 61 A."),
+    ],
+)
+def test_a_claim_that_turns_its_source_around_is_refused(claim, source):
+    with pytest.raises(Unsupported):
+        check(claim, source)
+
+
+def test_an_item_is_read_with_the_words_that_open_its_list():
+    blocks = tuple(map(Block, ("A board shall not be mounted", "a) above a stove, or", "b) in a bathroom.")))
+    chunk = Chunk((), None, "", (), (blocks,))
+    said = support_for("No, a board must not be in a bathroom.", "b) in a bathroom", chunk, "", "")
+    assert [statement.text for statement in said] == [blocks[0].text, blocks[2].text]
+    with pytest.raises(Unsupported, match="does not say what"):
+        support_for("A board can be mounted in a bathroom.", "b) in a bathroom", chunk, "", "")

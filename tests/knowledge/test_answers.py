@@ -1,9 +1,11 @@
 """BR-004: an answer rests on what was retrieved, and can be checked."""
 
+import io
 import re
 
 import pytest
 import typst
+from PIL import Image
 
 from tests.support.library import TESTS
 from tests.support.stand_in import Say, call
@@ -26,7 +28,7 @@ def test_with_no_model_the_answer_is_the_sources_own_sentence(stocked):
 
 def test_a_table_answers_with_one_row_and_its_labels(stocked):
     answer = stocked.ask("maximum loop impedance for an 80 A main breaker")
-    assert answer.answer.startswith("Main breaker: 80 A; Maximum loop impedance (Ω): 1.438 [")
+    assert answer.answer.startswith("Main breaker: 80 A; Maximum loop impedance: 1.438 Ω [")
     assert answer.citations[0].quote in TESTS
 
 
@@ -64,6 +66,16 @@ def test_a_sentence_that_runs_over_a_page_is_cited_on_both(papers):
         (1, "depth"),
         (2, "ground."),
     ]
+
+
+def test_an_answer_from_a_scan_says_so(papers):
+    page = "#set page(width: 14cm, height: 5cm)\nThe main switch shall be mounted below 2.2 m from the floor."
+    scan = io.BytesIO()
+    Image.open(io.BytesIO(typst.compile(page.encode(), format="png"))).convert("L").save(
+        scan, "PDF", resolution=144
+    )
+    assert papers.add("scan.pdf", scan.getvalue()).warnings[0].startswith("scan.pdf: Page 1")
+    assert "read from a picture by OCR" in papers.ask("How high may the main switch be mounted?").answer
 
 
 @pytest.mark.parametrize(
@@ -147,7 +159,7 @@ def test_a_model_may_mend_its_claim_or_find_no_answer(stocked, claude):
 def test_when_the_model_fails_the_source_still_answers(stocked, claude):
     claude.when_offered("CitedAnswer", Say("No credit", status=400))
     answer = stocked.ask(INSULATION)
-    assert (answer.answer.startswith(SENTENCE), "own words instead" in answer.warnings[0]) == (True, True)
+    assert (answer.answer.startswith(SENTENCE), "was not used" in answer.warnings[0]) == (True, True)
 
 
 def test_an_agent_asks_through_its_tool_and_reaches_only_its_own_bases(papers, claude):

@@ -216,8 +216,22 @@ def test_low_confidence_escalates(firm, claude):
     assert [event.data["agent"] for event in firm.events(run, "agent.escalated")] == ["buyer"]
 
 
+def _with_note(note):
+    def move(asked):
+        [quote] = asked.tools["write_quote"]["properties"]["quote"]["enum"]
+        return call("write_quote", quote=quote, cover_note=note)
+
+    return move
+
+
+def test_what_was_rejected_is_not_proposed_again_unchanged(firm, claude):
+    second = firm.reject(firm.run(planner="crew"), "Make the note warmer.")
+    assert (second.status, second.proposal.status) == ("REJECTED", "void")
+
+
 def test_a_rejection_goes_back_to_the_crew_and_is_remembered_by_that_tenant_alone(firm, claude):
     first = firm.run(planner="crew")
+    claude.when_offered("write_quote", _with_note("It was a pleasure to meet you."))
     second = firm.reject(first, "Make the note warmer.")
     assert (second.status, second.revision) == ("WAITING_APPROVAL", 2)
     assert second.proposal.digest != first.proposal.digest

@@ -40,12 +40,12 @@ class Chunk:
 
 
 def lines(blocks: Sequence[Block]) -> Iterator[tuple[str, Block | None]]:
-    """A line for each block, and one with no block for the header above each run of rows."""
-    header = ""
+    """A line for each block, and lines with no block for the caption and header above each run of rows."""
+    above = ("", "")
     for block in blocks:
-        if block.header and block.header != header:
-            yield block.header, None
-        header = block.header
+        if (block.caption, block.header) != above:
+            above = block.caption, block.header
+            yield from ((line, None) for line in above if line)
         yield block.text, block
 
 
@@ -53,16 +53,6 @@ def written(blocks: Sequence[Block]) -> str:
     return "\n".join(line for line, _ in lines(blocks))
 
 
-def labelled(row: Block) -> str:
-    """`Breaker: 63 A; Limit: 1.825 Ω`."""
-    cells = zip(_cells(row.header), _cells(row.text), strict=False)
-    return "; ".join(f"{label}: {cell}" if label else cell for label, cell in cells if cell)
-
-
 def heading_words(heading: str) -> list[str]:
     """Without its number, so that renumbering a document changes nothing that was embedded."""
     return _HEADING_WORD.findall(heading)
-
-
-def _cells(row: str) -> list[str]:
-    return [cell.strip().replace("\\|", "|") for cell in re.split(r"(?<!\\)\|", row)]

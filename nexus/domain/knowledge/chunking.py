@@ -4,12 +4,15 @@ import re
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
-from nexus.domain.knowledge.chunk import Chunk, Window, heading_words, labelled, lines
+from nexus.domain.knowledge import terms
+from nexus.domain.knowledge.chunk import Chunk, Window, heading_words, lines
 from nexus.domain.knowledge.document import Block, Document, Section
-from nexus.domain.knowledge.sentences import sentence_spans
+from nexus.domain.knowledge.rows import labelled
+from nexus.domain.knowledge.sentences import is_ended, is_item, sentence_spans
 
-VERSION = 1
+VERSION = 2
 """Goes up whenever the same document would be cut differently."""
 
 CHUNK_TOKENS = 512
@@ -22,6 +25,7 @@ _TOPIC_TOKENS = 24
 _BLOCK_CHARACTERS = 4_000
 """A tokenizer takes an endless word for one unknown token."""
 _SENTENCE_HEADING_WORDS = 3
+_CAPTION_LINES, _CAPTION_CHARACTERS = 2, 120
 
 Count = Callable[[Sequence[str]], list[int]]
 """The number of tokens in each text."""
@@ -48,7 +52,11 @@ class _Cutter:
             self._known.update(zip(new, self._count(new), strict=True))
 
     def chunks(self, section: Section) -> Iterator[Chunk]:
-        blocks = [piece for block in section.blocks or _as_text(section) for piece in self._pieces(block)]
+        blocks = [
+            piece
+            for block in _captioned(section.blocks) or _as_text(section)
+            for piece in self._pieces(block)
+        ]
         chunk = Chunk(section.headings, section.clause, self._topic(section.headings), (), ())
         for window in self._windows(blocks):
             if self._size((*chunk.blocks, *window)) > CHUNK_TOKENS - _MARKER_TOKENS:
@@ -94,7 +102,7 @@ class _Cutter:
             yield tuple(window)
 
     def _tail(self, blocks: Sequence[Block]) -> tuple[Block, ...]:
-        """The last words, or the last whole rows."""
+        """The last words, or the last whole rows. Their header is not counted."""
         tail, room = list[Block](), OVERLAP_TOKENS
         for block in reversed(blocks):
             if self._tokens(block.text) > room:
@@ -114,6 +122,27 @@ class _Cutter:
         while sum(map(self._tokens, words)) > room:
             words = words[1:]
         return words
+
+
+def _captioned(blocks: Sequence[Block]) -> list[Block]:
+    """The titles just above a table go with each of its rows, as its header does."""
+    done = list[Block]()
+    for block in blocks:
+        if block.header and done and done[-1].header == block.header:
+            done.append(replace(block, caption=done[-1].caption))
+        elif block.header:
+            titles = list(takewhile(_is_title, reversed(done[-_CAPTION_LINES:])))
+            del done[len(done) - len(titles) :]
+            done.append(replace(block, caption=": ".join(title.text for title in reversed(titles))))
+        else:
+            done.append(block)
+    return done
+
+
+def _is_title(block: Block) -> bool:
+    text = block.text
+    is_phrase = terms.table_number(text) or not (is_ended(text) or is_item(text) or text.endswith(":"))
+    return bool(is_phrase) and not block.header and len(text) <= _CAPTION_CHARACTERS
 
 
 def _as_text(section: Section) -> tuple[Block, ...]:

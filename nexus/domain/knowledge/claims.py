@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 
 from nexus.domain.knowledge import terms
+from nexus.domain.knowledge.cases import contradicts, is_other_case
 from nexus.domain.knowledge.chunk import Chunk
 from nexus.domain.knowledge.figures import Figure, figures
-from nexus.domain.knowledge.statements import Statement, statements
+from nexus.domain.knowledge.statements import Statement, as_read, statements, with_lead_in
 
 _SHORTEST_QUOTE_WORDS = 3
 _LEAST_WORDS_FOUND = 0.5
@@ -24,15 +25,18 @@ def support_for(claim: str, quote: str, chunk: Chunk, place: str, question: str)
     """
     if re.search(r"(?i)verified\s*:|\[\s*verified", claim):
         raise Unsupported("leave out VERIFIED, which only the check can add")
-    said = _quoted(quote, chunk)
-    headers = " ".join({each.block.header for each in said})
-    about = " | ".join((*chunk.headings, chunk.clause or "", place, headers))
-    allowed = figures(" | ".join((*(each.text for each in said), about)))
+    said = with_lead_in(statements(chunk), _quoted(quote, chunk))
+    quoted, about = as_read(chunk, said), " | ".join((*chunk.headings, chunk.clause or "", place))
+    allowed = figures(f"{quoted} | {about}")
     for figure in figures(claim):
-        if not any(_is_copy(figure, source, headers) for source in allowed):
+        if not any(_is_copy(figure, source) for source in allowed):
             raise Unsupported(
                 f"«{figure.text}» is not in the quotation. Give only its figures, with their units"
             )
+    if contradicts(re.sub(r"(?i)^(?:yes|no)[,.:]", "", claim), quoted) or is_other_case(
+        claim, f"{quoted} | {about}"
+    ):
+        raise Unsupported(f"«{claim[:60]}» does not say what the quotation says. Keep to its words")
     checked = " ".join(figure.text for figure in figures(claim))
     words, known = terms.stems(claim), set(terms.stems(f"{chunk.text} {about} {question} {checked}"))
     if sum(word in known for word in words) < _LEAST_WORDS_FOUND * len(words):
@@ -52,12 +56,9 @@ def _quoted(quote: str, chunk: Chunk) -> Sequence[Statement]:
     return said
 
 
-def _is_copy(figure: Figure, source: Figure, headers: str) -> bool:
+def _is_copy(figure: Figure, source: Figure) -> bool:
     if not figure.readings:
         return figure.text == source.text
-    if figure.measure and source.measure:
+    if figure.measure:
         return (figure.measure, figure.values) == (source.measure, source.values)
-    # A table may give the unit once, in its header.
-    unit = "R" if figure.measure == "money" else figure.unit
-    is_stated = unit in ("", source.unit) or re.search(rf"(?<!\w){re.escape(unit)}(?!\w)", headers)
-    return figure.readings == source.readings and bool(is_stated)
+    return figure.readings == source.readings and figure.unit in ("", source.unit)

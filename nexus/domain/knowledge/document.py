@@ -12,6 +12,8 @@ class Block:
     page: int | None = None
     header: str = ""
     """For a table row, its table's header row. Both are written `a | b | c`, with as many cells."""
+    caption: str = ""
+    """For a table row in a chunk, the lines that title its table."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,3 +35,7 @@ class Document:
     """The date of issue or revision that the document states, if any."""
     sections: tuple[Section, ...]
     warnings: tuple[str, ...] = ()
+    designation: str = ""
+    """Such as `SANS 10142-1`, from its cover or its running header."""
+    scanned_pages: tuple[int, ...] = ()
+    """Those that were read by OCR."""

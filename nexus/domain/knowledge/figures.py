@@ -9,7 +9,7 @@ from nexus.domain.number_words import SPELT, spelt_number
 
 _PREFIXES = {"": "1", "m|milli": "1e-3", "k|K|kilo?": "1e3", "M|meg|mega": "1e6", "μ|micro": "1e-6"}
 _METRIC = {
-    "resistance": "Ω|[Oo]hms?",
+    "resistance": "\N{GREEK CAPITAL LETTER OMEGA}|\N{OHM SIGN}|[Oo]hms?",
     "voltage": "V(?:AC|DC|ac|dc)?|[Vv]olts?",
     "current": "A|[Aa]mp(?:ere)?s?",
     "power": "W|[Ww]atts?",
@@ -42,11 +42,11 @@ _UNITS = [
         for prefix, scale in _PREFIXES.items()
     ),
 ]
-_UNIT = "|".join(f"(?:{pattern})" for pattern, _, _ in _UNITS)
+UNIT = "|".join(f"(?:{pattern})" for pattern, _, _ in _UNITS)
 _FIGURE = (
     r"(?:(?P<rand>\bR ?)|(?P<minus>(?<![^\s(])[-−]))?"
     r"(?P<number>[1-9]\d{0,2}(?:[ ,]\d{3})+(?!\d)(?:[.,]\d+)?|\d+(?:[.,]\d+)*"
-    rf"|\b(?i:{SPELT}))(?:[ -]?(?P<unit>{_UNIT})(?!\w))?"
+    rf"|\b(?i:{SPELT}))(?:[ -]?(?P<unit>{UNIT})(?!\w))?"
 )
 
 
@@ -76,6 +76,11 @@ def figures(text: str) -> list[Figure]:
         if unit or each["number"].lower() != "one":
             found.append(_figure(each, unit))
     return found[::-1]
+
+
+def measured(text: str) -> list[Figure]:
+    """The figures that have a unit."""
+    return [figure for figure in figures(text) if figure.measure]
 
 
 def _figure(found: re.Match[str], unit: str) -> Figure:

@@ -1,7 +1,8 @@
 """A query, read for what must be found exactly."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from nexus.domain.knowledge import terms
@@ -9,11 +10,13 @@ from nexus.errors import TooLarge
 
 MOST_CHARACTERS = 2_000
 
-_MARK = r"(?:\b(?:clauses?|cl|rules?|sections?|para(?:graph)?s?|regulations?|reg|part)\b\.?|§)"
+_MARK = r"(?:\b(?:clauses?|cl|rules?|sections?|para(?:graph)?s?|regulations?|reg|part|tables?)\b\.?|§)"
 _CLAUSE = re.compile(
     rf"(?P<mark>{_MARK} ?)?(?<![\w.,-])(?P<number>(?:[a-z]\.?)?\d+(?:\.\d+)*)(?![\w,]?\d|\w)"
 )
-_ASKING = frozenset(terms.stems("clause cl rule section paragraph para say state cover show tell read per"))
+_ASKING = frozenset(
+    terms.stems("clause cl table rule section paragraph para say state cover show tell read per")
+)
 _LIGHT_WORDS = frozenset(
     terms.stems(
         "allowed also another around called come didn difference doesn don example far get give go good hi "
@@ -30,6 +33,10 @@ class Query:
     text: str
     is_exact: bool = True
     """Whether the codes and clause numbers in it are what is sought."""
+    synonyms: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """For a word of the asker's, the stems of another name for it, which the text gives too."""
+    within: frozenset[str] = frozenset()
+    """The ids of the documents that it names, if it names any."""
 
     def __post_init__(self) -> None:
         if len(self.text) > MOST_CHARACTERS:
@@ -42,7 +49,7 @@ class Query:
     @cached_property
     def topical(self) -> set[str]:
         """The stems that say what is asked about."""
-        return set(self.stems) - _LIGHT_WORDS
+        return set(self.stems).difference(_LIGHT_WORDS, *self.synonyms.values())
 
     @cached_property
     def codes(self) -> list[str]:
@@ -52,7 +59,8 @@ class Query:
     def clauses(self) -> dict[str, bool]:
         """Each number that may be a clause's, and whether it surely is. `2.5` may as well be a size."""
         return {
-            found["number"]: bool(found["mark"]) or found["number"].count(".") > 1
+            terms.table_number(found[0]) or found["number"]: bool(found["mark"])
+            or found["number"].count(".") > 1
             for found in _CLAUSE.finditer(terms.folded(self.text))
             if self.is_exact and (found["mark"] or "." in found["number"])
         }

@@ -1,4 +1,4 @@
-"""Where one sentence ends and the next begins."""
+"""Where one sentence or item of a list ends and the next begins."""
 
 import re
 
@@ -10,6 +10,16 @@ _NO_END = re.compile(
 )
 """Initials, abbreviations, and the number that opens a clause or an item."""
 _LOOK_BACK = 16
+_ENDED = re.compile(r"""[.!?]["”’')\]*_]*$""")
+_ITEM = re.compile(r"\s*(?:[-+*–—]\s|[•◦▪■●○]|\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})\)\s|(?:\d{1,2}|[a-z])\.\s)")
+
+
+def is_ended(text: str) -> bool:
+    return _ENDED.search(text) is not None
+
+
+def is_item(text: str) -> bool:
+    return _ITEM.match(text) is not None
 
 
 def sentence_spans(text: str) -> list[tuple[int, int]]:

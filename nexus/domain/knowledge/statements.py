@@ -3,20 +3,23 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import count, groupby
 
-from nexus.domain.knowledge.chunk import Chunk, labelled, lines
+from nexus.domain.knowledge.chunk import Chunk, lines
 from nexus.domain.knowledge.document import Block
-from nexus.domain.knowledge.sentences import sentence_spans
+from nexus.domain.knowledge.rows import labelled
+from nexus.domain.knowledge.sentences import is_ended, is_item, sentence_spans
 
 ROOM_CHARACTERS = 640
 """An excerpt grows no further than this, unless one sentence is longer."""
 
-_ENDED = re.compile(r"""[.!?]["”’')\]*_]*$""")
+_TURN = re.compile(r"(?:However|But|Except|Unless|Provided|Otherwise)\b")
 
 
 @dataclass(frozen=True, slots=True)
 class Statement:
+    at: int
+    """Its place among the chunk's statements."""
     start: int
     end: int
     """Its place in the chunk's text."""
@@ -26,9 +29,17 @@ class Statement:
     """None in the overlap."""
 
     @property
+    def is_row(self) -> bool:
+        return bool(self.block.header)
+
+    @property
+    def is_item(self) -> bool:
+        return not self.is_row and is_item(self.block.text)
+
+    @property
     def reading(self) -> str:
         """A row means nothing without its header."""
-        return labelled(self.block) if self.block.header else self.text
+        return labelled(self.block) if self.is_row else self.text
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,19 +49,18 @@ class Quotation:
 
 
 def statements(chunk: Chunk) -> list[Statement]:
-    found = list(_statements(chunk))
-    # The overlap may begin in the middle of a sentence.
-    return found[1:] if chunk.overlap else found
+    return [each for each in _statements(chunk) if each.at >= 0]
 
 
 def _statements(chunk: Chunk) -> Iterator[Statement]:
     windows = iter([None] * len(chunk.overlap) + [at for at, its in enumerate(chunk.windows) for _ in its])
-    offset = 0
+    # The overlap may begin in the middle of a sentence, so its first statement does not count.
+    offset, places = 0, count(-1 if chunk.overlap else 0)
     for line, block in lines(chunk.blocks):
         if block:
             window = next(windows)
             for start, end in [(0, len(line))] if block.header else sentence_spans(line):
-                yield Statement(offset + start, offset + end, line[start:end], block, window)
+                yield Statement(next(places), offset + start, offset + end, line[start:end], block, window)
         offset += len(line) + 1
 
 
@@ -60,20 +70,28 @@ def around(said: Sequence[Statement], at: int, fits: Mapping[int, float]) -> Seq
     `fits` says how well each statement fits the question, and so on which side to grow first.
     """
     first = last = at
-    while not said[at].block.header:
+    while not said[at].is_row:
         sides = [
-            (_runs_on(said[before]), fits.get(new, -99), new)
+            (tie, fits.get(new, -99), new)
             for before, new in ((first - 1, first - 1), (last, last + 1))
             if 0 <= new < len(said)
-            and not said[new].block.header
-            and (_runs_on(said[before]) or said[before].block is said[before + 1].block)
+            and (tie := _tie(said[before], said[before + 1]))
             and said[max(last, new)].end - said[min(first, new)].start <= ROOM_CHARACTERS
         ]
         if not sides:
             break
         new = max(sides)[-1]
         first, last = min(first, new), max(last, new)
-    return said[first : last + 1]
+    return with_lead_in(said, said[first : last + 1])
+
+
+def with_lead_in(said: Sequence[Statement], run: Sequence[Statement]) -> Sequence[Statement]:
+    """An item of a list is nothing without the words that open the list: "It shall not be mounted"."""
+    if run[0].is_item:
+        before = next((each for each in reversed(said[: run[0].at]) if not each.is_item), None)
+        if before and not before.is_row and not is_ended(before.text):
+            return [before, *run]
+    return run
 
 
 def opening(said: Sequence[Statement]) -> Sequence[Statement]:
@@ -81,17 +99,30 @@ def opening(said: Sequence[Statement]) -> Sequence[Statement]:
 
 
 def quotations(chunk: Chunk, run: Sequence[Statement]) -> list[Quotation]:
-    """One for each page and each row, so that each can be found just as it stands."""
+    """One for each page, row and unbroken stretch, so that each can be found just as it stands."""
     text = chunk.text
-    groups = (list(its) for _, its in groupby(run, lambda s: (s.block.page, s.block.header and s.start)))
+    stretches = groupby(
+        enumerate(run), lambda e: (e[1].at - e[0], e[1].block.page, e[1].is_row and e[1].start)
+    )
+    groups = ([each for _, each in its] for _, its in stretches)
     return [Quotation(text[its[0].start : its[-1].end], its[0].block.page) for its in groups]
 
 
-def as_read(run: Sequence[Statement]) -> str:
-    """A line for each paragraph, item or row."""
-    blocks = (" ".join(each.reading for each in its) for _, its in groupby(run, lambda s: id(s.block)))
-    return "\n".join(" ".join(block.split()) for block in blocks)
+def as_read(chunk: Chunk, run: Sequence[Statement]) -> str:
+    """A line for each paragraph, item or row. A list that nothing opens has its heading: "Never do this"."""
+    blocks = [" ".join(each.reading for each in its) for _, its in groupby(run, lambda s: id(s.block))]
+    if caption := run[0].block.caption:
+        blocks[1:] = [block.removeprefix(f"{caption}: ") for block in blocks[1:]]
+    heading = [f"{chunk.headings[-1].rstrip(':')}:"] if run[0].is_item and chunk.headings else []
+    return "\n".join(" ".join(block.split()) for block in heading + blocks)
 
 
-def _runs_on(statement: Statement) -> bool:
-    return not _ENDED.search(statement.text)
+def _tie(one: Statement, following: Statement) -> int:
+    """How closely two neighbours belong together. 0 if they do not."""
+    if one.is_row or following.is_row:
+        return 0
+    if not is_ended(one.text) and (following.is_item or not one.is_item):
+        return 3
+    if one.block is following.block:
+        return 3 if _TURN.match(following.text) else 2
+    return int(one.is_item and following.is_item)

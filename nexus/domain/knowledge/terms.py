@@ -18,6 +18,11 @@ _CODE = re.compile(r"[a-z]{1,8}-?\d.*|\d+[a-z]+\d{2,}.*|\d{5,}(?:-\d+)*")
 _MEASURE = re.compile(r"r\d+[km]?|[cmk]?m[23]|\d*x\d+[a-z]*\d?|\d+000")
 _CLAUSE_NUMBER = re.compile(r"(?:[^\W\d]+ )?([a-z]?\.?\d+(?:\.\d+)*)")
 
+DESIGNATION = re.compile(
+    r"\b(?:SANS|SABS|IEC|ISO|NRS|BS|EN)(?:[ /](?:IEC|ISO|EN))? ?\d{2,6}(?:-\d+)*", re.IGNORECASE
+)
+"""The name of a published standard."""
+
 
 def folded(text: str) -> str:
     """One case, one kind of hyphen, and `mm²` as `mm2`."""
@@ -60,3 +65,14 @@ def clause_number(clause: str | None) -> str | None:
     """`8.6.7` for `8.6.7 Insulation resistance`, and `4` for `Part 4`."""
     found = _CLAUSE_NUMBER.match(folded(clause or "").lstrip("*_ "))
     return found[1] if found else None
+
+
+def table_number(caption: str) -> str | None:
+    """`table 6.1` for `Table 6.1 — Ratings`."""
+    found = re.match(r"[*_]*table ((?:[a-z]\.?)?\d+(?:\.\d+)*)", folded(caption))
+    return f"table {found[1]}" if found else None
+
+
+def unnumbered(text: str) -> str:
+    """Without the clause number that opens it."""
+    return re.sub(r"^(?:[A-Z]\.)?\d+(?:\.\d+)*\.?\s+(?=[A-Z][a-z]|A\s+[a-z]{3})", "", text)

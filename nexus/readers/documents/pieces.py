@@ -40,6 +40,7 @@ class Reading:
     labels: list[str] = field(default_factory=list)
     """Lines outside the text that may date it: front matter, running headers and footers."""
     warnings: list[str] = field(default_factory=list)
+    scanned_pages: Sequence[int] = ()
 
 
 def one_line(text: str) -> str:

@@ -4,14 +4,18 @@ from importlib import import_module
 from pathlib import PurePath
 
 from nexus.domain.knowledge.document import Document
+from nexus.domain.knowledge.sentences import is_ended
+from nexus.domain.knowledge.terms import DESIGNATION
 from nexus.errors import BadInput
 from nexus.readers import limits
 from nexus.readers.documents.dating import stated_date
 from nexus.readers.documents.outline import sections
-from nexus.readers.documents.pieces import Heading, Reading
+from nexus.readers.documents.pieces import Heading, Reading, TableRow
 
-PARSER_VERSION = 2
+PARSER_VERSION = 3
 """Goes up whenever the same file would be read differently, so that it is indexed again."""
+
+COVER_LINES = 6
 
 READERS = {
     ".pdf": "pdf.reader",
@@ -39,6 +43,8 @@ def read_document(content: bytes, source: str) -> Document:
         dated=stated_date(reading),
         sections=sections(reading.pieces),
         warnings=tuple(reading.warnings),
+        designation=_designation(reading),
+        scanned_pages=tuple(reading.scanned_pages),
     )
 
 
@@ -53,6 +59,13 @@ def _reader(content: bytes, source: str) -> str:
     if not content.strip():
         raise BadInput(f"{source} has no text.")
     return READERS[suffix]
+
+
+def _designation(reading: Reading) -> str:
+    """From a line that is little more than that, and not from a sentence that mentions another standard."""
+    cover = (piece.text for piece in reading.pieces[:COVER_LINES] if not isinstance(piece, TableRow))
+    lines = (*reading.labels, *(line for line in cover if DESIGNATION.match(line) and not is_ended(line)))
+    return next((found[0] for line in lines if (found := DESIGNATION.search(line))), "")
 
 
 def _opening_title(reading: Reading) -> str:

@@ -200,6 +200,7 @@ def test_a_scanned_page_is_read_however_it_lies_and_named_in_a_warning(photograp
     )
     document = read_document(scan.getvalue(), "scan.pdf")
     assert clauses(document) == [("4.2 Earthing", [PROSE, "Copper | 16 | 80", "Aluminium | 25 | 73"])]
+    assert document.scanned_pages == (1,)
     assert document.warnings == (
         "Page 1 was read from a picture by OCR. Check figures against the original.",
     )

@@ -99,6 +99,11 @@ def test_insertions_are_kept_and_deletions_and_hidden_text_dropped(file):
     assert texts(read(file)) == ["Pay in 14 days."]
 
 
+def test_struck_out_text_is_dropped(file):
+    add(file, run("Tighten to ") + run("45 Nm ", "<w:strike/>") + run("25 Nm."))
+    assert texts(read(file)) == ["Tighten to 25 Nm."]
+
+
 def test_symbols_and_superscripts_keep_their_meaning(file):
     ohm = '<w:r><w:sym w:font="Symbol" w:char="F057"/></w:r>'
     add(file, run("10") + run("6", '<w:vertAlign w:val="superscript"/>') + run(" ") + ohm)

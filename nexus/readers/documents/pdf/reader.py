@@ -43,7 +43,7 @@ def read(content: bytes, source: str) -> Reading:
         if scanned
         else []
     )
-    return Reading(reconsidered(pieces), _title(parts, joiner), labels, warnings)
+    return Reading(reconsidered(pieces), _title(parts, joiner), labels, warnings, scanned)
 
 
 def _pages(content: bytes, source: str) -> tuple[list[Page], list[int]]:

@@ -48,7 +48,7 @@ class Printed:
 def printed(paragraph: Element, styles: Styles, pages: Pages) -> Printed:
     found, style = Printed(), value(paragraph, "pPr/pStyle")
     for run in within(paragraph, f"{W}r", MATH_TEXT):
-        if is_on(styles.of_run(run, style, "rPr/vanish")):
+        if any(is_on(styles.of_run(run, style, f"rPr/{mark}")) for mark in ("vanish", "strike", "dstrike")):
             continue
         for child in (run,) if run.tag == MATH_TEXT else run:
             if text := _text(child, found, pages):

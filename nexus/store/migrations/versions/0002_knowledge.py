@@ -22,8 +22,9 @@ def upgrade() -> None:
         sa.Column("path", sa.Text()),
         *(
             sa.Column(name, sa.Text(), nullable=False)
-            for name in ("name", "sha256", "stamp", "recipe", "title")
+            for name in ("name", "sha256", "stamp", "recipe", "title", "designation")
         ),
+        sa.Column("scanned_pages", sa.JSON(), nullable=False),
         sa.Column("dated", sa.Date(), nullable=False),
         sa.Column("chunks", sa.Integer(), nullable=False),
         sa.Column("refreshed_at", sa.DateTime(), nullable=False),
