@@ -9,7 +9,7 @@ from datetime import date, datetime
 from pathlib import Path
 from typing import TypeVar
 
-from ingest.sources import Failure, IngestReport, files_in
+from ingest.sources import Failure, IngestReport, files_in, legible
 from knowledge.models.embedder import Embedder
 from knowledge.vectors import Progress
 from nexus.clock import SAST
@@ -123,6 +123,7 @@ class Restock:
 
     def _sync(self, root: Path) -> list[Path]:
         """The documents in `root`, having dropped those that have left it."""
+        _ensure_legible(root)
         held = self._under(root)
         was_folder = any(document.path != str(root) for document in held)
         if not (root if was_folder else root.parent).exists():
@@ -132,7 +133,7 @@ class Restock:
                 f"run `nexus ingest {self._store.base} --remove {root}`."
             )
         files = files_in(root) if root.exists() else []
-        if root.is_dir() and (others := [path.name for path in files if not is_readable(path.name)]):
+        if root.is_dir() and (others := [legible(path.name) for path in files if not is_readable(path.name)]):
             self._warnings.append(
                 f"Passed over {counted(len(others), 'file')} of other kinds: {some(others)}."
             )
@@ -149,6 +150,7 @@ class Restock:
         ]
 
     def _take_file(self, path: Path) -> None:
+        _ensure_legible(path)
         old, seen = self._after.get(str(path)), stamp(path)
         if old and (old.stamp, old.recipe) == (seen, self._recipe):
             self._keep(replace(old, refreshed_at=self._now))
@@ -216,4 +218,9 @@ class Restock:
         except (BadInput, Conflict, OSError) as error:
             why = f"{name} cannot be opened: {error.strerror}." if isinstance(error, OSError) else str(error)
             kept = " The version that was indexed before is kept." if origin in self._after else ""
-            self.failed.append(Failure(source=name, reason=why + kept))
+            self.failed.append(Failure(source=legible(name), reason=legible(why + kept)))
+
+
+def _ensure_legible(path: Path) -> None:
+    if (shown := legible(str(path))) != str(path):
+        raise BadInput(f"The name {shown} is not in UTF-8. Rename it.")

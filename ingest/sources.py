@@ -52,9 +52,16 @@ def find_files(paths: Sequence[Path]) -> list[Path]:
     return list(found.values())
 
 
-def files_in(path: Path) -> list[Path]:
+def files_in(path: Path, above: tuple[Path, ...] = ()) -> list[Path]:
     """Hidden files and Office's lock files are not documents. A folder that cannot be listed is an error."""
     if not path.is_dir():
         return [path]
+    if (real := path.resolve()) in above:
+        return []  # A link to a folder that holds it.
     shown = (each for each in sorted(path.iterdir()) if not each.name.startswith((".", "~$")))
-    return [file for each in shown if not (each.is_symlink() and each.is_dir()) for file in files_in(each)]
+    return [file for each in shown for file in files_in(each, (*above, real))]
+
+
+def legible(text: str) -> str:
+    """A file's name may hold bytes that are no text."""
+    return text.encode(errors="replace").decode()

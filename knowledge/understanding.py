@@ -50,7 +50,7 @@ def understood(text: str, shelves: Sequence[Shelf], is_english: Callable[[str], 
 
 
 def _without_names(text: str, shelves: Sequence[Shelf]) -> tuple[str, frozenset[str]]:
-    """ "According to SANS 10142-1" says where to look. The clause that answers will not repeat it."""
+    """A standard's number says where to look. The clause that answers will not repeat it."""
     within = set[str]()
 
     def dropped(found: re.Match[str]) -> str:

@@ -76,12 +76,13 @@ class Desk:
             return not_found(len(retrieved))
         best, are_several = excerpts[0], len(excerpts) > 1
         claims = [
-            Supported(f"{e.citations[0].place}: {e.text}" if are_several else e.text, e) for e in excerpts
+            Supported(f"{e.citations[0].place}: " * are_several + e.about(query.topical), e) for e in excerpts
         ]
         answer = compose(
             self.library, query, claims, likelihood(best.log_odds / _ODDS_SPREAD), len(retrieved)
         )
-        goes_on = best.found.candidate.is_cited_clause and best.leaves_out(query.clauses)
+        is_cited = best.found.candidate.is_cited_clause
+        goes_on = not query.item and (best.cuts_a_list or (is_cited and best.leaves_out(query.clauses)))
         return answer.model_copy(update={"warnings": (_GOES_ON,) if goes_on else ()})
 
     def _written(self, question: str, query: Query, retrieved: Sequence[Found], writer: Writer) -> Answer:

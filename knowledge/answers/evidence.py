@@ -42,7 +42,7 @@ class Evidence:
         text = "\n".join((found.document.naming, *chunk.headings, chunk.clause or "", chunk.text))
         numbers = [word for word in terms.words(text) if word[0].isdigit()]
         clauses = (terms.words(number)[-1] for number, is_sure in query.clauses.items() if is_sure)
-        rows = {is_row_for(block, self._figures) for block in chunk.blocks if block.header}
+        rows = {is_row_for(block, self._figures) for block in chunk.blocks if block.is_row}
         return (
             all(terms.mentions(text, code) for code in query.codes)
             and all(any(f"{number}.".startswith(f"{clause}.") for number in numbers) for clause in clauses)

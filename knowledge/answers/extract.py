@@ -10,7 +10,7 @@ from nexus.domain.knowledge import terms
 from nexus.domain.knowledge.agreement import wording_shared
 from nexus.domain.knowledge.query import Query
 from nexus.domain.knowledge.rows import key_of
-from nexus.domain.knowledge.statements import Statement, around, as_read, opening, statements
+from nexus.domain.knowledge.statements import Statement, around, as_read, opening, statements, with_lead_in
 
 _MOST_READ = 3
 _MOST_ROWS = 4
@@ -57,7 +57,8 @@ def _cited(query: Query, cited: Sequence[Found]) -> Excerpt:
     first = min((found for found in cited if found.document is document), key=lambda f: f.candidate.row)
     said = statements(first.chunk)
     rows = [each for each in said if terms.table_number(each.block.caption) in query.clauses]
-    return Excerpt(first, opening(rows or said), _CERTAIN)
+    item = [each for each in said if query.item and each.block.text.lstrip("(").startswith(f"{query.item})")]
+    return Excerpt(first, with_lead_in(said, item) if item else opening(rows or said), _CERTAIN)
 
 
 def _excerpts(library: Library, query: Query, retrieved: Sequence[Found]) -> list[Excerpt]:
@@ -89,15 +90,21 @@ def _excerpts(library: Library, query: Query, retrieved: Sequence[Found]) -> lis
 
 def _best_of(library: Library, query: Query, evidence: Evidence, found: Found) -> Excerpt | None:
     said = statements(found.chunk)
-    own = [s for s in said if (s.window == found.window or evidence.singles_out(s)) and evidence.allows(s)]
+    own = [
+        each
+        for each in said
+        if (each.window == found.window or each.is_item or evidence.singles_out(each))
+        and evidence.allows(each)
+    ]
     if not own:
         return None
-    scores = library.reranker.scores(query.text, [found.in_context(each.reading) for each in own])
+    readings = [" ".join(part.reading for part in with_lead_in(said, [each])) for each in own]
+    scores = library.reranker.scores(query.text, list(map(found.in_context, readings)))
     fits = {
         each.at: score
-        + _COVERAGE_WEIGHT * evidence.coverage(found, each.reading)
+        + _COVERAGE_WEIGHT * evidence.coverage(found, reading)
         + _SINGLED_OUT_WEIGHT * evidence.singles_out(each)
-        for each, score in zip(own, scores, strict=True)
+        for each, reading, score in zip(own, readings, scores, strict=True)
     }
     key, relevance = max(zip(own, scores, strict=True), key=lambda each: fits[each[0].at])
     if key.is_row:
@@ -119,7 +126,8 @@ def _best_of(library: Library, query: Query, evidence: Evidence, found: Found) -
 
 def _is_rival_row(one: Statement, other: Statement) -> bool:
     """The same item for another region, year or metal."""
-    return one.is_row and other.is_row and key_of(one.block) == key_of(other.block) and one.text != other.text
+    is_same_item = one.is_row and other.is_row and key_of(one.block) == key_of(other.block)
+    return is_same_item and one.text != other.text
 
 
 def _is_same_clause(one: Found, other: Found) -> bool:

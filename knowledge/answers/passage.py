@@ -1,16 +1,19 @@
 """Some statements of one chunk, and the notes and exceptions that go with them."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import dropwhile, groupby, islice, takewhile
 
 from knowledge.answers.answer import Citation
 from knowledge.search import Found
 from nexus.domain.knowledge import terms
-from nexus.domain.knowledge.statements import Statement, as_read, quotations, statements
+from nexus.domain.knowledge.statements import TURN, Statement, as_read, quotations, statements
 
-_QUALIFIER = re.compile(r"[>*_\s]*(?:NOTE|Notes?\b|(?i:exceptions?|warning|caution|danger|provided that)\b)")
+_QUALIFIER = re.compile(
+    r"[>*_\s]*(?:(?:NOTES?|WARNING|CAUTION|DANGER|EXCEPTIONS?|Note that)\b"
+    r"|(?:Notes?|Exceptions?|Warning|Caution|Danger)[*_ ]*(?:\d|[:.!—–-]))"
+)
 _FOOTNOTE = re.compile(r"(?:[a-h]|[*†]+|\(\d\))\s+[A-Z]")
 _SETTING_ASIDE = re.compile(r"\b(?:not apply|except\w*|notwithstanding)\b", re.IGNORECASE)
 _MOST_CHUNKS_READ = 40
@@ -25,7 +28,11 @@ class Passage:
 
     @property
     def text(self) -> str:
-        return as_read(self.found.chunk, self.said)
+        return self.about(())
+
+    def about(self, stems: Collection[str]) -> str:
+        """With only those columns of a wide row."""
+        return as_read(self.found.chunk, self.said, stems)
 
     @property
     def citations(self) -> list[Citation]:
@@ -35,6 +42,11 @@ class Passage:
     @property
     def is_scanned(self) -> bool:
         return any(each.block.page in self.found.document.scanned_pages for each in self.said)
+
+    @property
+    def cuts_a_list(self) -> bool:
+        following = next(self._following(), None)
+        return following is not None and self.said[-1].is_item and following[1].is_item
 
     def leaves_out(self, clauses: Iterable[str]) -> bool:
         """Whether its own clause goes on, or one of those that it lies within."""
@@ -57,6 +69,13 @@ class Passage:
             is_note = _QUALIFIER.match(text) or (last.is_row and _FOOTNOTE.match(text))
             return each[0].chunk.clause == clause and bool(is_note)
 
+        if (
+            (turn := next(self._following(), None))
+            and turn[0].chunk.clause == clause
+            and TURN.match(turn[1].text)
+        ):
+            further = Passage(turn[0], [turn[1]])
+            return [further, *further.qualifiers()]
         rest = list(islice(dropwhile(continues, self._following()), _SIBLINGS_READ))
         notes, number = list(takewhile(qualifies, rest)), terms.clause_number(clause)
         notes += [

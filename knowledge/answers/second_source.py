@@ -7,9 +7,9 @@ from typing import NamedTuple
 from knowledge.answers.passage import Passage
 from knowledge.search import Library, Shortlisted
 from nexus.domain.knowledge import terms
-from nexus.domain.knowledge.agreement import LIKE_WORDING, SAME_WORDING, SecondSource, compare, wording_shared
+from nexus.domain.knowledge.agreement import SAME_WORDING, SecondSource, compare, wording_shared
 from nexus.domain.knowledge.bases import Base
-from nexus.domain.knowledge.cases import bound, is_other_case
+from nexus.domain.knowledge.cases import bound, is_other_case, subject_of
 from nexus.domain.knowledge.chunk import Chunk
 from nexus.domain.knowledge.figures import figures, measured
 from nexus.domain.knowledge.query import Query
@@ -20,6 +20,7 @@ _AUTHORITIES = (Base.STANDARDS, Base.MANUALS)
 _DEPTH = 12
 _QUERY_CHARACTERS = 600
 _MOST_WEIGHED = 16
+_WORDS_FOR_ONE_TO_LACK = 5
 
 # Cosines. The same figure is itself a sign of the same subject, and a different figure is none.
 _RELATED, _ALIKE, _THE_SAME = 0.35, 0.45, 0.7
@@ -72,7 +73,7 @@ def _heard(
     """From each document, the statement that is most nearly about the same thing."""
     said = as_read(chunk, with_lead_in(statements(chunk), [claim]))
     own = chunk.on_topic(said)
-    subject = _subject(library, query, chunk.topic) or _subject(library, query, own)
+    subject = _subject(query, own)
     rivals = [rival for source in sources for rival in _rivals(chunk, claim, said, subject, source)]
     rivals = sorted(rivals, key=lambda rival: -wording_shared(own, rival.text))[:_MOST_WEIGHED]
     if not rivals:
@@ -102,14 +103,21 @@ def _rivals(
             continue
         if statement.is_row and is_row_for(statement.block, key) is False:
             continue
-        in_context, likeness = other.on_topic(text), wording_shared(said, text)
-        if verdict is SecondSource.AGREES or likeness >= SAME_WORDING:
-            yield _Rival(verdict, source, run, in_context, _RELATED)
-        elif likeness >= LIKE_WORDING or subject <= set(terms.stems(in_context)):
-            if bound(said) and bound(text):
+        in_context = other.on_topic(text)
+        lacking = subject.difference(terms.stems(" ".join((*other.headings, text))))
+        if verdict is SecondSource.AGREES:
+            near = subject.intersection(terms.stems(_case(other, text)))
+            if 2 * len(near) >= len(subject):
+                yield _Rival(verdict, source, run, in_context, _RELATED)
+        elif len(lacking) <= len(subject) // _WORDS_FOR_ONE_TO_LACK:
+            if wording_shared(said, text) >= SAME_WORDING:
+                yield _Rival(verdict, source, run, in_context, _RELATED)
+            elif bound(said) and bound(text):
                 yield _Rival(verdict, source, run, in_context, _ALIKE)
             elif len(measured(said)) == len(measured(text)):
-                yield _Rival(verdict, source, run, in_context, _THE_SAME)
+                yield _Rival(
+                    verdict, source, run, in_context, _ALIKE if subject and not lacking else _THE_SAME
+                )
 
 
 def _case(chunk: Chunk, text: str) -> str:
@@ -117,8 +125,7 @@ def _case(chunk: Chunk, text: str) -> str:
     return " ; ".join(map(terms.unnumbered, (*chunk.headings[-1:], text)))
 
 
-def _subject(library: Library, query: Query, text: str) -> set[str]:
-    """The rarest word that the question and the text share, if they share any."""
+def _subject(query: Query, text: str) -> set[str]:
+    """The words that the question and its answer share, but for those that could be in dispute."""
     units = {stem for figure in figures(text) for stem in terms.stems(figure.text)}
-    shared = sorted(filter(str.isalpha, query.topical.intersection(terms.stems(text)) - units))
-    return set(sorted(shared, key=library.frequency)[:1])
+    return set(filter(str.isalpha, query.topical.intersection(terms.stems(subject_of(text))) - units))

@@ -29,6 +29,8 @@ from nexus.domain.knowledge.document import Block
             "conflicts",
         ),
         ("Equipment shall be rated at least IPX4.", "Equipment shall be rated at least IPX5.", "conflicts"),
+        ("Keep 3 m over roads and 5 m over paths.", "Keep 5 m over roads and 3 m over paths.", "conflicts"),
+        ("Test the unit every 12 months.", "Test the unit annually.", "agrees"),
         ("A certificate may be amended.", "A certificate may not be amended.", "conflicts"),
         ("Each board must carry a label.", "Each board shall carry a label.", "agrees"),
         (

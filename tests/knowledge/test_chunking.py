@@ -11,6 +11,7 @@ from knowledge.models.embedder import Embedder
 from nexus.domain.knowledge.chunk import written
 from nexus.domain.knowledge.chunking import chunks_of
 from nexus.domain.knowledge.document import Block, Document, Section
+from nexus.domain.knowledge.rows import labelled
 from nexus.domain.knowledge.sentences import sentence_spans
 from nexus.settings import Settings
 
@@ -73,9 +74,10 @@ def test_a_tables_header_stays_with_its_rows():
     assert {block for chunk in chunks for block in chunk.blocks} == set(rows)
 
 
-def test_a_row_too_wide_for_a_window_keeps_each_label_with_its_cell():
+def test_a_row_too_wide_for_a_window_is_split_by_columns_and_keeps_what_names_it():
     header, row = (" | ".join(f"{word} {n}" for n in range(200)) for word in ("Column", "value"))
-    assert "Column 199: value 199" in cut(Block(row, header=header))[-1].text
+    last = cut(Block(row, header=header))[-1].blocks[-1]
+    assert labelled(last, {"199"}) == "Column 0: value 0; Column 1: value 1; Column 199: value 199"
 
 
 @pytest.mark.parametrize(

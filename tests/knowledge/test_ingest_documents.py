@@ -100,6 +100,16 @@ def test_a_bad_file_is_named_and_the_rest_go_on(papers):
     assert "photo.jpg" in report.warnings[0]
 
 
+def test_a_name_that_is_no_text_is_reported_and_linked_folders_are_followed_once(papers, tmp_path):
+    papers.write(os.fsdecode(b"caf\xe9.txt"), "Coffee is at ten.")
+    (tmp_path / "elsewhere").mkdir()
+    (tmp_path / "elsewhere/tests.md").write_text(TESTS)
+    (papers.folder / "linked").symlink_to(tmp_path / "elsewhere")
+    (papers.folder / "loop").symlink_to(papers.folder)
+    report = papers.ingest(papers.folder)
+    assert (report.documents, [failure.source for failure in report.failed]) == (1, ["caf?.txt"])
+
+
 def test_an_unreadable_new_version_leaves_the_last_good_one_marked_stale(stocked):
     with pytest.raises(BadInput, match=r"tests\.md.*is kept"):
         stocked.add("tests.md", "  ")

@@ -8,7 +8,7 @@ from nexus.domain.knowledge import terms
 from nexus.domain.knowledge.cases import contradicts
 from nexus.domain.knowledge.figures import figures, measured
 
-LIKE_WORDING, SAME_WORDING = 0.35, 0.6
+_LIKE_WORDING, SAME_WORDING = 0.35, 0.6
 
 _Figures = dict[str, list[frozenset[Decimal]]]
 
@@ -26,10 +26,10 @@ def compare(first: str, second: str) -> SecondSource:
     if shared := ours.keys() & theirs.keys():
         if any(not (_covers(ours[m], theirs[m]) or _covers(theirs[m], ours[m])) for m in shared):
             return SecondSource.CONFLICTS
-        if contradicts(first, second):
+        if contradicts(first, second) or any(_is_shuffled(ours[m], theirs[m]) for m in shared):
             return (
                 SecondSource.CONFLICTS
-                if wording_shared(first, second) >= LIKE_WORDING
+                if wording_shared(first, second) >= _LIKE_WORDING
                 else SecondSource.LACKING
             )
         # "A 30 mA unit" confirms nothing about the 15 mA at which it must hold.
@@ -50,6 +50,11 @@ def wording_shared(first: str, second: str) -> float:
     """The share of the longer text's words that the other has, figures aside."""
     one, other = (set(filter(str.isalpha, terms.stems(text))) for text in (first, second))
     return len(one & other) / max(len(one), len(other), 1)
+
+
+def _is_shuffled(ours: list[frozenset[Decimal]], theirs: list[frozenset[Decimal]]) -> bool:
+    """As when one gives 3.5 m for roads and 5.5 m for paths, and the other has them the other way round."""
+    return len(ours) == len(theirs) and not all(one & other for one, other in zip(ours, theirs, strict=True))
 
 
 def _mostly_in(ours: _Figures, theirs: _Figures) -> bool:

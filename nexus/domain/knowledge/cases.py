@@ -19,6 +19,7 @@ _CHOICES = (
     ("flush", "surface"),
     ("in series", "in parallel"),
     ("before", "after"),
+    ("including", "except|excluding"),
 )
 """To require one of each group is to contradict the others."""
 
@@ -54,10 +55,16 @@ def contradicts(one: str, other: str) -> bool:
     )
 
 
+def subject_of(text: str) -> str:
+    """The rule, without the choices that another source could make otherwise."""
+    return re.sub(rf"\b(?:{'|'.join(member for group in _CHOICES for member in group)})\b", "", _rule(text))
+
+
 def denies(text: str) -> bool:
-    """ "Shall not exceed" only sets a limit, and what follows "unless" is a condition."""
-    rule = re.split(r"\b(?:unless|except)\b", terms.folded(text))[0]
-    return re.search(_NEGATION, re.sub(rf"\b(?:{_FLOOR}|{_CEILING})\b|\bno\. ?\d", "", rule)) is not None
+    """A limit is no denial, although it says "shall not exceed"."""
+    return (
+        re.search(_NEGATION, re.sub(rf"\b(?:{_FLOOR}|{_CEILING})\b|\bno\. ?\d", "", _rule(text))) is not None
+    )
 
 
 def bound(text: str) -> str | None:
@@ -68,9 +75,14 @@ def bound(text: str) -> str | None:
     return None if bool(is_floor) == bool(is_ceiling) else "floor" if is_floor else "ceiling"
 
 
+def _rule(text: str) -> str:
+    """What follows "unless" is only a condition."""
+    return re.split(r"\b(?:unless|except)\b", terms.folded(text))[0]
+
+
 def _differ(groups: tuple[tuple[str, ...], ...], one: str, other: str) -> bool:
     def named(group: tuple[str, ...], text: str) -> set[str]:
-        return {member for member in group if re.search(rf"\b{member}s?\b", text, re.IGNORECASE)}
+        return {member for member in group if re.search(rf"\b(?:{member})s?\b", text, re.IGNORECASE)}
 
     return any((ours := named(g, one)) and (theirs := named(g, other)) and not ours & theirs for g in groups)
 

@@ -9,10 +9,10 @@ from itertools import takewhile
 from nexus.domain.knowledge import terms
 from nexus.domain.knowledge.chunk import Chunk, Window, heading_words, lines
 from nexus.domain.knowledge.document import Block, Document, Section
-from nexus.domain.knowledge.rows import labelled
+from nexus.domain.knowledge.rows import halves, labelled
 from nexus.domain.knowledge.sentences import is_ended, is_item, sentence_spans
 
-VERSION = 2
+VERSION = 3
 """Goes up whenever the same document would be cut differently."""
 
 CHUNK_TOKENS = 512
@@ -76,11 +76,12 @@ class _Cutter:
         return sum(self._tokens(line) + 1 for line, _ in lines(blocks))
 
     def _pieces(self, block: Block) -> Iterator[Block]:
-        """The block, halved until each piece fits a window. A row too wide for one takes its labels along."""
+        """The block, halved until each piece fits a window. A row is halved by its columns, if it can be."""
         if len(block.text) <= _BLOCK_CHARACTERS and self._size([block]) <= self._window_tokens:
             yield block
         elif block.header:
-            yield from self._pieces(Block(labelled(block), block.page))
+            for part in halves(block) or [Block(labelled(block), block.page)]:
+                yield from self._pieces(part)
         else:
             cut = _middle(block.text)
             for half in filter(None, (block.text[:cut].strip(), block.text[cut:].strip())):
@@ -142,7 +143,7 @@ def _captioned(blocks: Sequence[Block]) -> list[Block]:
 def _is_title(block: Block) -> bool:
     text = block.text
     is_phrase = terms.table_number(text) or not (is_ended(text) or is_item(text) or text.endswith(":"))
-    return bool(is_phrase) and not block.header and len(text) <= _CAPTION_CHARACTERS
+    return bool(is_phrase) and not block.is_row and len(text) <= _CAPTION_CHARACTERS
 
 
 def _as_text(section: Section) -> tuple[Block, ...]:

@@ -15,6 +15,13 @@ class Block:
     caption: str = ""
     """For a table row in a chunk, the lines that title its table."""
 
+    @property
+    def is_row(self) -> bool:
+        """A table of names and values has no header."""
+        return bool(self.header) or (
+            " | " in self.text and "\n" not in self.text and not self.text.endswith(".")
+        )
+
 
 @dataclass(frozen=True, slots=True)
 class Section:

@@ -20,6 +20,14 @@ _METRIC = {
     "time": "s|sec(?:ond)?s?",
     "mass": "g|grams?",
 }
+_PERIODS = {
+    "daily": "1 day",
+    "weekly": "1 week",
+    "monthly": "1 month",
+    "yearly": "1 year",
+    "annually": "1 year",
+}
+_PERIOD = re.compile(rf"\b(?:{'|'.join(_PERIODS)})\b", re.IGNORECASE)
 _DAY_S = 86_400
 _UNITS = [
     ("mm2|sq ?mm", "area", Decimal(1)),
@@ -68,6 +76,7 @@ class Figure:
 def figures(text: str) -> list[Figure]:
     """In "207 to 253 V", both are volts."""
     plain, found = " ".join(normalize("NFKC", text).split()), list[Figure]()
+    plain = _PERIOD.sub(lambda period: _PERIODS[period[0].lower()], plain)
     unit, next_start = "", len(plain)
     for each in reversed(list(re.finditer(_FIGURE, plain))):
         is_joined = re.fullmatch(r" ?(?:to|and|or|[-–]) ?", plain[each.end() : next_start])

@@ -13,6 +13,7 @@ MOST_CHARACTERS = 2_000
 _MARK = r"(?:\b(?:clauses?|cl|rules?|sections?|para(?:graph)?s?|regulations?|reg|part|tables?)\b\.?|§)"
 _CLAUSE = re.compile(
     rf"(?P<mark>{_MARK} ?)?(?<![\w.,-])(?P<number>(?:[a-z]\.?)?\d+(?:\.\d+)*)(?![\w,]?\d|\w)"
+    r"(?: ?\((?P<item>[a-z]|[ivx]{2,4}|\d\d?)\))?"
 )
 _ASKING = frozenset(
     terms.stems("clause cl table rule section paragraph para say state cover show tell read per")
@@ -22,7 +23,7 @@ _LIGHT_WORDS = frozenset(
         "allowed also another around called come didn difference doesn don example far get give go good hi "
         "just kind know known long make many max maximum mean min minimum much name need now often ok okay "
         "one out per problem put say show some still t take tell term thanks thing type up use want way won "
-        "wont word"
+        "wont word deep high wide tall"
     )
 )
 """They shape a question, and an answer need not repeat them."""
@@ -59,12 +60,17 @@ class Query:
     def clauses(self) -> dict[str, bool]:
         """Each number that may be a clause's, and whether it surely is. `2.5` may as well be a size."""
         return {
-            terms.table_number(found[0]) or found["number"]: bool(found["mark"])
+            terms.table_number(found[0]) or found["number"]: bool(found["mark"] or found["item"])
             or found["number"].count(".") > 1
             for found in _CLAUSE.finditer(terms.folded(self.text))
-            if self.is_exact and (found["mark"] or "." in found["number"])
+            if self.is_exact and (found["mark"] or found["item"] or "." in found["number"])
         }
+
+    @cached_property
+    def item(self) -> str:
+        """The `b` of `4(b)`."""
+        return next(filter(None, (found["item"] for found in _CLAUSE.finditer(terms.folded(self.text)))), "")
 
     def beyond(self, clause: str, place: str) -> set[str]:
         """What it asks besides that clause of the document and headings that `place` names."""
-        return self.topical - _ASKING - set(terms.stems(f"{clause} {place}"))
+        return self.topical - _ASKING - set(terms.stems(f"{clause} {self.item} {place}"))

@@ -18,6 +18,10 @@ def is_ended(text: str) -> bool:
     return _ENDED.search(text) is not None
 
 
+def is_question(text: str) -> bool:
+    return text.rstrip("*_ ").endswith("?")
+
+
 def is_item(text: str) -> bool:
     return _ITEM.match(text) is not None
 

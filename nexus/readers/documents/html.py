@@ -141,6 +141,9 @@ class _Walker:
                 numbers = count(_whole(child.get("value"), next(numbers)))
                 self._flush()
                 self._marker = counted(next(numbers), LIST_STYLES.get(element.get("type", ""), "")) + ". "
+            elif child.tag == "li":
+                self._flush()
+                self._marker = "• "
             self._element(child)
             self._held.append(child.tail or "")
 

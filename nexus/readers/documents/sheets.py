@@ -56,7 +56,7 @@ def _first_header(rows: Sequence[Row], grid: Sequence[Sequence[str]]) -> int | N
         is_wide = widths[at] * 3 >= usual * 2 and (widths[at] > 2 or usual == 2)
         if _is_labels(rows[at], cells) and (is_wide or _completes(rows[at + 1], cells, grid[at + 1])):
             return at
-        if widths[at] >= usual > 2:
+        if widths[at] >= usual > 2 or (widths[at] == usual and not next(filter(None, cells)).endswith(":")):
             break
     return None
 
