@@ -128,4 +128,5 @@ def _case(chunk: Chunk, text: str) -> str:
 def _subject(query: Query, text: str) -> set[str]:
     """The words that the question and its answer share, but for those that could be in dispute."""
     units = {stem for figure in figures(text) for stem in terms.stems(figure.text)}
-    return set(filter(str.isalpha, query.topical.intersection(terms.stems(subject_of(text))) - units))
+    asked = query.topical.union(*query.synonyms.values())
+    return set(filter(str.isalpha, asked.intersection(terms.stems(subject_of(text))) - units))
