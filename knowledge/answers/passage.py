@@ -4,13 +4,14 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import dropwhile, groupby, islice, takewhile
+from typing import NamedTuple
 
 from knowledge.answers.answer import Citation
 from knowledge.search import Found
 from nexus.domain.knowledge import terms
 from nexus.domain.knowledge.statements import TURN, Statement, as_read, quotations, statements
 
-_QUALIFIER = re.compile(
+_NOTE = re.compile(
     r"[>*_\s]*(?:(?:NOTES?|WARNING|CAUTION|DANGER|EXCEPTIONS?|Note that)\b"
     r"|(?:Notes?|Exceptions?|Warning|Caution|Danger)[*_ ]*(?:\d|[:.!—–-]))"
 )
@@ -18,7 +19,12 @@ _FOOTNOTE = re.compile(r"(?:[a-h]|[*†]+|\(\d\))\s+[A-Z]")
 _SETTING_ASIDE = re.compile(r"\b(?:not apply|except\w*|notwithstanding)\b", re.IGNORECASE)
 _MOST_CHUNKS_READ = 40
 _MOST_NOTES = 6
-_SIBLINGS_READ = 12
+_READ_ON = 12
+
+
+class _Later(NamedTuple):
+    found: Found
+    statement: Statement
 
 
 @dataclass(frozen=True)
@@ -46,55 +52,53 @@ class Passage:
     @property
     def cuts_a_list(self) -> bool:
         following = next(self._following(), None)
-        return following is not None and self.said[-1].is_item and following[1].is_item
+        return following is not None and self.said[-1].is_item and following.statement.is_item
 
     def leaves_out(self, clauses: Iterable[str]) -> bool:
         """Whether its own clause goes on, or one of those that it lies within."""
-        following = next(self._following(), None)
-        clause = following[0].chunk.clause if following else None
-        is_within = any(f"{terms.clause_number(clause)}".startswith(f"{number}.") for number in clauses)
-        return following is not None and (clause == self.found.chunk.clause or is_within)
+        if (following := next(self._following(), None)) is None:
+            return False
+        number = terms.clause_number(following.found.chunk.clause) or ""
+        return self._is_own(following) or any(number.startswith(f"{clause}.") for clause in clauses)
 
     def qualifiers(self) -> list["Passage"]:
-        """The notes right after its paragraph, list or table, and any clause nearby that sets it aside."""
-        last, clause = self.said[-1], self.found.chunk.clause
+        """A "However" next to it, the notes after its paragraph, list or table, and what sets it aside."""
+        turns = list(takewhile(self._is_turn, islice(self._following(), 1)))
+        rest = list(islice(dropwhile(self._continues, islice(self._following(), len(turns), None)), _READ_ON))
+        notes = list(takewhile(self._is_note, rest))
+        taken = [*turns, *notes, *filter(self._sets_aside, rest[len(notes) :])][:_MOST_NOTES]
+        by_chunk = (list(its) for _, its in groupby(taken, lambda each: each.found.candidate.row))
+        return [Passage(its[0].found, [each.statement for each in its]) for its in by_chunk]
 
-        def continues(each: tuple[Found, Statement]) -> bool:
-            statement = each[1]
-            is_same = (last.is_row and statement.is_row) or (last.is_item and statement.is_item)
-            return each[0].chunk.clause == clause and (is_same or statement.block == last.block)
+    def _is_own(self, later: _Later) -> bool:
+        return later.found.chunk.clause == self.found.chunk.clause
 
-        def qualifies(each: tuple[Found, Statement]) -> bool:
-            text = each[1].block.text
-            is_note = _QUALIFIER.match(text) or (last.is_row and _FOOTNOTE.match(text))
-            return each[0].chunk.clause == clause and bool(is_note)
+    def _is_turn(self, later: _Later) -> bool:
+        return self._is_own(later) and TURN.match(later.statement.text) is not None
 
-        if (
-            (turn := next(self._following(), None))
-            and turn[0].chunk.clause == clause
-            and TURN.match(turn[1].text)
-        ):
-            further = Passage(turn[0], [turn[1]])
-            return [further, *further.qualifiers()]
-        rest = list(islice(dropwhile(continues, self._following()), _SIBLINGS_READ))
-        notes, number = list(takewhile(qualifies, rest)), terms.clause_number(clause)
-        notes += [
-            (found, statement)
-            for found, statement in rest[len(notes) :]
-            if number in terms.words(terms.unnumbered(statement.text))
-            and _SETTING_ASIDE.search(statement.text)
-        ]
-        by_chunk = (list(its) for _, its in groupby(notes[:_MOST_NOTES], lambda each: each[0].candidate.row))
-        return [Passage(its[0][0], [statement for _, statement in its]) for its in by_chunk]
+    def _continues(self, later: _Later) -> bool:
+        last, statement = self.said[-1], later.statement
+        is_alike = (last.is_row and statement.is_row) or (last.is_item and statement.is_item)
+        return self._is_own(later) and (is_alike or statement.block == last.block)
 
-    def _following(self) -> Iterator[tuple[Found, Statement]]:
+    def _is_note(self, later: _Later) -> bool:
+        text = later.statement.block.text
+        is_footnote = self.said[-1].is_row and _FOOTNOTE.match(text)
+        return self._is_own(later) and bool(is_footnote or _NOTE.match(text))
+
+    def _sets_aside(self, later: _Later) -> bool:
+        text = terms.unnumbered(later.statement.text)
+        is_named = terms.clause_number(self.found.chunk.clause) in terms.words(text)
+        return is_named and _SETTING_ASIDE.search(text) is not None
+
+    def _following(self) -> Iterator[_Later]:
+        """All that comes after it under the same headings."""
         found, candidate = self.found, self.found.candidate
-        yield from ((found, each) for each in statements(found.chunk)[self.said[-1].at + 1 :])
-        for row in range(
-            candidate.row + 1, candidate.shelf.rows_beside(candidate.row, _MOST_CHUNKS_READ).stop
-        ):
+        yield from (_Later(found, each) for each in statements(found.chunk)[self.said[-1].at + 1 :])
+        nearby = candidate.shelf.rows_beside(candidate.row, _MOST_CHUNKS_READ)
+        for row in range(candidate.row + 1, nearby.stop):
             chunk = candidate.shelf.chunks([row]).get(row)
             if chunk is None or chunk.headings != found.chunk.headings:
                 return
             later = replace(found, candidate=replace(candidate, row=row), chunk=chunk, window=0)
-            yield from ((later, each) for each in statements(chunk) if each.window is not None)
+            yield from (_Later(later, each) for each in statements(chunk) if each.window is not None)

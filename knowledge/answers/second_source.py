@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from knowledge.answers.passage import Passage
+from knowledge.models.embedder import Embedder
 from knowledge.search import Library, Shortlisted
 from nexus.domain.knowledge import terms
 from nexus.domain.knowledge.agreement import SAME_WORDING, SecondSource, compare, wording_shared
@@ -35,7 +36,7 @@ class _Rival(NamedTuple):
     verdict: SecondSource
     source: Shortlisted
     said: Sequence[Statement]
-    text: str
+    in_context: str
     least_cosine: float
 
 
@@ -47,19 +48,15 @@ def cross_check(library: Library, query: Query, passage: Passage) -> Witness | N
         return None
     sought = Query(chunk.on_topic(passage.text)[:_QUERY_CHARACTERS], is_exact=False)
     sources = others.shortlist(sought, _DEPTH, apart_from=own)
+    claims = [_Claim(query, chunk, statement) for statement in passage.said]
     # Any statement may be disputed, but only the one that was asked for can be confirmed.
-    fits = [
-        (
-            len(query.topical.intersection(terms.stems(each.reading))),
-            bool(measured(each.reading)),
-        )
-        for each in passage.said
-    ]
+    with_figures = [claim for claim in claims if measured(claim.text)] or claims
+    best_fit = max(claim.fit for claim in with_figures)
     heard = [
         rival
-        for claim, fit in zip(passage.said, fits, strict=True)
-        for rival in _heard(others, query, chunk, claim, sources)
-        if fit == max(fits) or fit[1] > max(fits)[1] or rival.verdict is SecondSource.CONFLICTS
+        for claim in claims
+        for rival in claim.nearest_in_each_document(sources, others.embedder)
+        if rival.verdict is SecondSource.CONFLICTS or claim.fit >= best_fit
     ]
     if not heard:
         return None
@@ -67,66 +64,63 @@ def cross_check(library: Library, query: Query, passage: Passage) -> Witness | N
     return Witness(others.rerank(query, [rival.source])[0], rival.said, rival.verdict)
 
 
-def _heard(
-    library: Library, query: Query, chunk: Chunk, claim: Statement, sources: Sequence[Shortlisted]
-) -> Iterator[_Rival]:
-    """From each document, the statement that is most nearly about the same thing."""
-    said = as_read(chunk, with_lead_in(statements(chunk), [claim]))
-    own = chunk.on_topic(said)
-    subject = _subject(query, own)
-    rivals = [rival for source in sources for rival in _rivals(chunk, claim, said, subject, source)]
-    rivals = sorted(rivals, key=lambda rival: -wording_shared(own, rival.text))[:_MOST_WEIGHED]
-    if not rivals:
-        return
-    ours, *theirs = library.embedder.documents([own, *(rival.text for rival in rivals)])
-    settled = set[str]()
-    for cosine, rival in sorted(
-        zip((ours @ each for each in theirs), rivals, strict=True), key=lambda e: -e[0]
-    ):
-        if cosine >= rival.least_cosine and rival.source[0].document.id not in settled:
-            settled.add(rival.source[0].document.id)
-            yield rival
+class _Claim:
+    """One statement of the answer."""
 
+    def __init__(self, query: Query, chunk: Chunk, statement: Statement) -> None:
+        self.text = as_read(chunk, with_lead_in(statements(chunk), [statement]))
+        self._in_context, self._case = chunk.on_topic(self.text), _case(chunk, self.text)
+        self._key = figures(key_of(statement.block)) if statement.is_row else []
+        asked = query.topical.union(*query.synonyms.values())
+        self.fit = len(asked.intersection(terms.stems(statement.reading)))
+        # The words that it shares with the question, but for those that could be in dispute.
+        units = {stem for figure in figures(self.text) for stem in terms.stems(figure.text)}
+        shared = asked.intersection(terms.stems(subject_of(self._in_context)))
+        self._subject = set(filter(str.isalpha, shared - units))
 
-def _rivals(
-    chunk: Chunk, claim: Statement, said: str, subject: set[str], source: Shortlisted
-) -> Iterator[_Rival]:
-    other = source[1]
-    all_said, case = statements(other), _case(chunk, said)
-    key = figures(key_of(claim.block)) if claim.is_row else []
-    for statement in all_said:
-        run = with_lead_in(all_said, [statement])
-        text = as_read(other, run)
-        if (verdict := compare(said, text)) is SecondSource.LACKING or is_other_case(
-            case, _case(other, text)
-        ):
-            continue
-        if statement.is_row and is_row_for(statement.block, key) is False:
-            continue
-        in_context = other.on_topic(text)
-        lacking = subject.difference(terms.stems(" ".join((*other.headings, text))))
+    def nearest_in_each_document(self, sources: Sequence[Shortlisted], embedder: Embedder) -> list[_Rival]:
+        rivals = [rival for source in sources for rival in self._rivals(source)]
+        rivals.sort(key=lambda rival: -wording_shared(self._in_context, rival.in_context))
+        if not (rivals := rivals[:_MOST_WEIGHED]):
+            return []
+        vectors = embedder.documents([self._in_context, *(rival.in_context for rival in rivals)])
+        cosines, nearest = vectors[1:] @ vectors[0], dict[str, _Rival]()
+        for at in (-cosines).argsort():
+            if cosines[at] >= rivals[at].least_cosine:
+                nearest.setdefault(rivals[at].source[0].document.id, rivals[at])
+        return list(nearest.values())
+
+    def _rivals(self, source: Shortlisted) -> Iterator[_Rival]:
+        chunk = source[1]
+        for statement in (said := statements(chunk)):
+            text = as_read(chunk, run := with_lead_in(said, [statement]))
+            verdict = compare(self.text, text)
+            if (
+                verdict is not SecondSource.LACKING
+                and not is_other_case(self._case, _case(chunk, text))
+                and not (statement.is_row and is_row_for(statement.block, self._key) is False)
+                and (least := self._least_cosine(verdict, chunk, text))
+            ):
+                yield _Rival(verdict, source, run, chunk.on_topic(text), least)
+
+    def _least_cosine(self, verdict: SecondSource, chunk: Chunk, text: str) -> float | None:
+        """None if its words alone show that it is about something else."""
+        subject = self._subject
         if verdict is SecondSource.AGREES:
-            near = subject.intersection(terms.stems(_case(other, text)))
-            if 2 * len(near) >= len(subject):
-                yield _Rival(verdict, source, run, in_context, _RELATED)
-        elif len(lacking) <= len(subject) // _WORDS_FOR_ONE_TO_LACK:
-            if wording_shared(said, text) >= SAME_WORDING:
-                yield _Rival(verdict, source, run, in_context, _RELATED)
-            elif bound(said) and bound(text):
-                yield _Rival(verdict, source, run, in_context, _ALIKE)
-            elif len(measured(said)) == len(measured(text)):
-                yield _Rival(
-                    verdict, source, run, in_context, _ALIKE if subject and not lacking else _THE_SAME
-                )
+            has_half = 2 * len(subject.intersection(terms.stems(_case(chunk, text)))) >= len(subject)
+            return _RELATED if has_half else None
+        lacking = subject.difference(terms.stems(" ".join((*chunk.headings, text))))
+        if len(lacking) > len(subject) // _WORDS_FOR_ONE_TO_LACK:
+            return None
+        if wording_shared(self.text, text) >= SAME_WORDING:
+            return _RELATED
+        if bound(self.text) and bound(text):
+            return _ALIKE
+        if len(measured(self.text)) != len(measured(text)):
+            return None
+        return _ALIKE if subject and not lacking else _THE_SAME
 
 
 def _case(chunk: Chunk, text: str) -> str:
     """The heading may say which case a rule is for: "Zone 1"."""
     return " ; ".join(map(terms.unnumbered, (*chunk.headings[-1:], text)))
-
-
-def _subject(query: Query, text: str) -> set[str]:
-    """The words that the question and its answer share, but for those that could be in dispute."""
-    units = {stem for figure in figures(text) for stem in terms.stems(figure.text)}
-    asked = query.topical.union(*query.synonyms.values())
-    return set(filter(str.isalpha, asked.intersection(terms.stems(subject_of(text))) - units))

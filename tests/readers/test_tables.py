@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from nexus.readers.tables.amounts import Ambiguous, decimal_mark, parse_amount
 from nexus.readers.tables.dates import is_month_first, parse_date
-from nexus.readers.tables.delimited import decode
+from nexus.readers.tables.delimited import decode, read_delimited
 from nexus.readers.tables.formulas import calculate
 from nexus.readers.tables.grid import Row
 
@@ -109,3 +109,8 @@ def test_only_simple_formulas_are_calculated(formula, result):
 def test_one_sign_among_plain_words_is_decoded_as_it_was_saved(encoding):
     text = f"The insulation resistance must be at least 0.5 {'mm²' if encoding == 'cp1252' else 'MΩ'}."
     assert decode(text.encode(encoding)) == text
+
+
+def test_excels_line_naming_the_separator_is_no_row():
+    sheet = read_delimited(b"sep=;\r\nWork;Rate\r\nCall-out;650\r\n", "rates.csv")
+    assert [list(row.cells) for row in sheet.rows] == [["Work", "Rate"], ["Call-out", "650"]]

@@ -59,12 +59,13 @@ class Query:
     @cached_property
     def clauses(self) -> dict[str, bool]:
         """Each number that may be a clause's, and whether it surely is. `2.5` may as well be a size."""
-        return {
-            terms.table_number(found[0]) or found["number"]: bool(found["mark"] or found["item"])
-            or found["number"].count(".") > 1
-            for found in _CLAUSE.finditer(terms.folded(self.text))
-            if self.is_exact and (found["mark"] or found["item"] or "." in found["number"])
-        }
+        clauses = {}
+        for found in _CLAUSE.finditer(terms.folded(self.text)) if self.is_exact else ():
+            number = terms.table_number(found[0]) or found["number"]
+            is_sure = bool(found["mark"] or found["item"]) or number.count(".") > 1
+            if is_sure or "." in number:
+                clauses[number] = is_sure
+        return clauses
 
     @cached_property
     def item(self) -> str:

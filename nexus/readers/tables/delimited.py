@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections import Counter
 from itertools import islice
 
@@ -18,6 +19,7 @@ def read_delimited(content: bytes, source: str) -> Sheet:
     text = decode(content)
     if text is None or text.lstrip().startswith(("<", "{")):
         raise BadInput(f"{source} is not a workbook or a CSV file. Open it and save it as .xlsx or .csv.")
+    text = re.sub(r"\Asep=.\r?\n", "", text)  # A hint for Excel, which does not show it as a row.
     reader = csv.reader(
         io.StringIO(text, newline=""), delimiter=_separator(text), skipinitialspace=True, strict=True
     )
