@@ -8,6 +8,7 @@ from sqlalchemy import Connection
 from nexus.domain.knowledge.bases import Base
 from nexus.domain.record import Record
 from nexus.errors import BadInput
+from nexus.store.files import is_shown
 
 
 class Failure(Record):
@@ -53,15 +54,10 @@ def find_files(paths: Sequence[Path]) -> list[Path]:
 
 
 def files_in(path: Path, above: tuple[Path, ...] = ()) -> list[Path]:
-    """Hidden files and Office's lock files are not documents. A folder that cannot be listed is an error."""
+    """A folder that cannot be listed is an error."""
     if not path.is_dir():
         return [path]
     if (real := path.resolve()) in above:
         return []  # A link to a folder that holds it.
-    shown = (each for each in sorted(path.iterdir()) if not each.name.startswith((".", "~$")))
+    shown = (each for each in sorted(path.iterdir()) if is_shown(each.name))
     return [file for each in shown for file in files_in(each, (*above, real))]
-
-
-def legible(text: str) -> str:
-    """A file's name may hold bytes that are no text."""
-    return text.encode(errors="replace").decode()

@@ -1,7 +1,9 @@
 """Who keeps each base, and whether it is stale."""
 
 import hashlib
+import os
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from importlib.resources import files
 from pathlib import Path
@@ -13,9 +15,10 @@ from nexus.domain.english import counted, some
 from nexus.domain.knowledge.bases import Base
 from nexus.domain.record import Record
 from nexus.governance.tenants import KNOWLEDGE_FILE
+from nexus.readers.documents import is_readable
 from nexus.readers.settings_file import read_settings
 from nexus.store.catalogue import summarise
-from nexus.store.files import stamp
+from nexus.store.files import is_shown, legible, stamp
 from nexus.store.knowledge import BaseStore, StoredDocument
 from nexus.store.workspace import Workspace
 
@@ -56,9 +59,10 @@ def status(store: BaseStore) -> BaseStatus:
         else:
             documents = store.documents(connection)
             count, chunks, changed = len(documents), sum(d.chunks for d in documents), _changed(documents)
+            changed += _unindexed(sources, documents)
             refreshed_at = min((document.refreshed_at for document in documents), default=None)
     age = store.workspace.clock() - refreshed_at if refreshed_at else timedelta()
-    why = f"{some(changed, 3)} changed or went since it was indexed" if changed else None
+    why = f"{some(changed, 3)} came, changed or went since it was indexed" if changed else None
     if upkeep.refresh_days and age > timedelta(days=upkeep.refresh_days):
         why = why or f"it dates from {refreshed_at:%Y-%m-%d}, over {counted(upkeep.refresh_days, 'day')} ago"
     cure = f"Its owner, {upkeep.owner}, should refresh it with `nexus ingest {store.base}`."
@@ -86,6 +90,19 @@ def _upkeep(store: BaseStore) -> Upkeep:
 
 def _changed(documents: Sequence[StoredDocument]) -> list[str]:
     return [document.name for document in documents if document.path and not _is_as_read(document)]
+
+
+def _unindexed(sources: Sequence[str], documents: Sequence[StoredDocument]) -> list[str]:
+    """Only in the folders that it already reads from, since every search asks."""
+    known = {document.path for document in documents if document.path}
+    roots = {Path(source) for source in sources if source not in known}
+    parents = map(Path, {path.rpartition(os.sep)[0] for path in known})
+    new = []
+    for folder in sorted(roots | {each for each in parents if not roots.isdisjoint(each.parents)}):
+        with suppress(OSError):
+            unknown = (entry.name for entry in os.scandir(folder) if entry.path not in known)
+            new += sorted(legible(name) for name in unknown if is_shown(name) and is_readable(name))
+    return new
 
 
 def _is_as_read(document: StoredDocument) -> bool:

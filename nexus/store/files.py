@@ -25,6 +25,16 @@ def plain_name(name: str) -> str:
     return re.sub(r'[\x00-\x1f\x7f<>:"|?*]', "_", last)[-80:].strip(" .") or "file"
 
 
+def legible(text: str) -> str:
+    """A file's name may hold bytes that are no text."""
+    return text.encode(errors="replace").decode()
+
+
+def is_shown(name: str) -> bool:
+    """Hidden files and Office's lock files are not documents."""
+    return not name.startswith((".", "~$"))
+
+
 def write_whole(path: Path, content: bytes) -> None:
     """After a crash the file is as it was, or whole: never in part."""
     path.parent.mkdir(parents=True, exist_ok=True)

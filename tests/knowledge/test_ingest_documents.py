@@ -114,7 +114,7 @@ def test_an_unreadable_new_version_leaves_the_last_good_one_marked_stale(stocked
     with pytest.raises(BadInput, match=r"tests\.md.*is kept"):
         stocked.add("tests.md", "  ")
     found = stocked.search("bonding")
-    assert (found.hits[0].clause, "tests.md changed" in found.warnings[0]) == (BONDING[1], True)
+    assert (found.hits[0].clause, "tests.md came, changed" in found.warnings[0]) == (BONDING[1], True)
 
 
 KILLED = """
@@ -194,6 +194,16 @@ def test_a_base_goes_stale_after_its_own_period_and_names_its_owner(stocked):
     assert "owner, compliance" in stocked.ask("What is the limit for bonding resistance?").warnings[0]
     stocked.ingest()
     assert list(stale()) == ["pricing"]
+
+
+def test_a_new_file_makes_a_base_stale_only_if_its_folder_is_a_source(papers):
+    papers.add("tests.md", TESTS)
+    papers.ingest(papers.write("share/deep/kestrel.md", MANUAL).parents[1])
+    for name in ("beside.md", "share/photo.jpg", "share/~$lock.docx"):
+        papers.write(name, "Nothing.")
+    assert papers.search("bonding").warnings == ()
+    papers.write("share/deep/new.md", "Something.")
+    assert "new.md came" in papers.search("bonding").warnings[0]
 
 
 def test_removing_takes_a_person_and_changes_are_audited(stocked):
