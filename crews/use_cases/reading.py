@@ -6,6 +6,7 @@ from pathlib import Path
 from nexus.clock import now
 from nexus.domain.estimating.bill import Bill
 from nexus.domain.estimating.catalogue import PriceList
+from nexus.domain.finance.statement import Statement
 from nexus.domain.knowledge.document import Document
 from nexus.domain.money import VatTable
 from nexus.readers.bill import read_bill
@@ -20,6 +21,12 @@ def bill(path: Path) -> Bill:
 def price_list(path: Path) -> PriceList:
     vat = read_settings(Path(str(files("nexus"))) / "starter" / "vat.toml", VatTable)
     return read_price_list(path, vat=vat.value, today=now().date())
+
+
+def statement(path: Path, *, month_first: bool | None = None) -> Statement:
+    from nexus.readers.statement import read_statement
+
+    return read_statement(path, month_first=month_first)
 
 
 def document(path: Path) -> Document:

@@ -1,0 +1,5 @@
+"""Reads a bank statement from CSV, Excel, OFX, MT940 or CAMT.053."""
+
+from nexus.readers.statement.reader import read_statement
+
+__all__ = ["read_statement"]
