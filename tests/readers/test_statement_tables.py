@@ -82,6 +82,31 @@ def test_standard_bank_is_proved_by_its_open_and_close_rows(read, closing, balan
     assert (statement.balanced, statement.parts[0].account) == (balanced, "012345678")
 
 
+def test_standard_bank_s_printed_layout_has_two_rows_to_an_entry(read):
+    statement = read("""
+        Page,Details,Service Fee,Debit,Credit,Date,Balance
+        1,BALANCE BROUGHT FORWARD,,0.00,0.00,20260228,100.00
+        1,IB PAYMENT TO,##,-20.00,0.00,20260302,80.00
+        1,CABLE CO,,0.00,0.00,,
+        1,CREDIT TRANSFER,,0.00,5.00,20260303,85.00
+        1,ACME,,,,,
+    """)
+    assert [entry[1:] for entry in entries(statement)] == [
+        ("-20.00", "IB PAYMENT TO CABLE CO"),
+        ("5.00", "CREDIT TRANSFER ACME"),
+    ]
+    assert (statement.balanced, statement.parts[0].opening) == (True, 100)
+
+
+def test_accounts_under_one_another_are_proved_apart(read):
+    block = "Account:,{}\nDate,Details,Amount,Balance\n2026-03-02,A,5,{}\n2026-03-03,B,1,{}\n"
+    statement = read(block.format(1000001, 5, 6) + block.format(1000002, 70, 71))
+    assert [(part.account, part.balanced) for part in statement.parts] == [
+        ("1000001", True),
+        ("1000002", True),
+    ]
+
+
 def test_nedbank_has_no_header_and_its_forward_rows_are_not_entries(read):
     statement = read("""
         Statement Enquiry :

@@ -61,4 +61,5 @@ def _labelled(kind: str, notes: Sequence[Row], preferred: int | None = None) -> 
             yield from ((row, row.value(after)) for after in filled[:1])
             if preferred is not None and preferred < column:
                 yield row, row.value(preferred)
-            yield from ((row, below.value(column)) for below in notes[index + 1 : index + 2])
+            below = [note for note in notes[index + 1 : index + 2] if note.number == row.number + 1]
+            yield from ((row, note.value(column)) for note in below)

@@ -97,6 +97,9 @@ def _from_header(header: Header, where: str) -> Layout | None:
     if len(amounts) > 1:
         names = " and ".join(f"'{header.labels[column].text}'" for column in amounts)
         raise BadInput(f"{where}: {names} could each be the amount. Remove or rename all but one.")
+    balances = header.having("balance", without=["date", "available"]) or header.having(
+        "balance", "available"
+    )
     fee = first("fee", without=NOT_MONEY)
     reference, counterparty = first("reference"), first("counterparty", without=["account", "reference"])
     named = [column for column in (counterparty, first("remark"), reference) if column is not None]
@@ -111,7 +114,7 @@ def _from_header(header: Header, where: str) -> Layout | None:
         credit=credit,
         fee=fee,
         fee_is_accrued=fee is not None and "accrued" in header.labels[fee].tags,
-        balance=next(iter(header.having("balance", without=["available"]) or header.having("balance")), None),
+        balance=next(iter(balances), None),
         sides=[column for column in (*both, *header.having("side")) if column not in amounts],
         statuses=header.having("status") or header.having("side"),
         reference=reference,

@@ -11,7 +11,8 @@ from nexus.readers.statement.values import amount_at
 from nexus.readers.tables.grid import Row
 
 ZERO = Decimal("0.00")
-NOTHING = ("", "-", "–", "R -", "R-")
+# Standard Bank marks with ## a line that draws a fee later.
+NOTHING = ("", "##", "-", "–", "R -", "R-")
 
 
 @dataclass(frozen=True)

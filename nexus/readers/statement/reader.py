@@ -14,7 +14,7 @@ from nexus.readers.tables.files import is_pdf, read_bytes, read_sheets
 from nexus.readers.tables.workbook import OLE, ZIP
 
 OPENING_CHARACTERS = 10_000
-OFX = re.compile(r"^\s*(?:OFXHEADER|<.*<OFX[\s>]|<OFX[\s>])", re.IGNORECASE | re.DOTALL)
+OFX = re.compile(r"OFXHEADER[:=]|<OFX>", re.IGNORECASE)
 MT940 = re.compile(r"[\r\n]:(?:60[FM]?:[CD]|61:)\d{6}")
 
 
@@ -29,7 +29,7 @@ def read_statement(path: Path, *, month_first: bool | None = None) -> Statement:
 def _extracts(content: bytes, source: str, month_first: bool | None) -> list[Extract]:
     text = "" if content.startswith((ZIP, OLE)) or is_pdf(content) else decode(content) or ""
     opening = text[:OPENING_CHARACTERS]
-    if OFX.match(opening):
+    if OFX.search(opening):
         return read_ofx(text, source)
     if opening.lstrip().startswith("<") and "BkToCstmr" in opening:
         return read_camt(content, source)

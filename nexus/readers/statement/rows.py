@@ -39,7 +39,7 @@ def sort_rows(rows: Sequence[Row], start: int, layout: Layout, source: str) -> S
         figures = [text for column in money if (text := row.text(column)) not in NOTHING]
         if _is_note(row, layout, is_dated, figures):
             if last and not is_dated and row.number == last + 1 and _continues(row, layout):
-                found.continued.setdefault(found.entries[-1].number, []).append(str(row))
+                found.continued.setdefault(found.entries[-1].number, []).append(_described(row, layout))
                 last = row.number
             else:
                 _check_same_table(row, layout, source)
@@ -64,7 +64,7 @@ def _is_note(row: Row, layout: Layout, is_dated: bool, figures: Sequence[str]) -
     if is_dated:
         labels = (row.text(column) for column in (layout.date, *layout.descriptions))
         return any(BALANCE_WORD.search(text) and _names_balance(text) for text in labels)
-    if not any(AMOUNT.fullmatch(figure) for figure in figures) or account_in(row):
+    if not any(map(_is_money, figures)) or account_in(row):
         return True
     texts = [text for column in range(len(row.cells)) if (text := row.text(column))]
     words = [text for text in texts if not AMOUNT.fullmatch(text)]
@@ -73,14 +73,27 @@ def _is_note(row: Row, layout: Layout, is_dated: bool, figures: Sequence[str]) -
     return is_bare_total or any(totals.opens(text) or _names_balance(text) for text in words[:1])
 
 
+def _is_money(text: str) -> bool:
+    return bool(AMOUNT.fullmatch(text) and text.strip("0.,"))
+
+
 def _names_balance(text: str) -> bool:
     label = text.partition(":")[0]
     return says("opening", label) or says("closing", label)
 
 
 def _continues(row: Row, layout: Layout) -> bool:
-    filled = {column for column in range(len(row.cells)) if row.text(column)}
-    return filled <= set(layout.descriptions) and not (_names_balance(str(row)) or _opens_pending(row))
+    """Words under the description, and beside them at most a page number and zeros."""
+    others = [row.text(column) for column in range(len(row.cells)) if column not in layout.descriptions]
+    figures = [row.text(column) for column in layout.money]
+    if any(map(_is_money, figures)) or not all(AMOUNT.fullmatch(text) for text in others if text):
+        return False
+    text = _described(row, layout)
+    return bool(text) and not (_names_balance(text) or says("total", text) or _opens_pending(row))
+
+
+def _described(row: Row, layout: Layout) -> str:
+    return " ".join(filter(None, map(row.text, layout.descriptions)))
 
 
 def _is_unbooked(row: Row, layout: Layout) -> bool:
