@@ -1,6 +1,7 @@
 """The `nexus` command. Each command imports what it needs when it runs, which keeps `--help` quick."""
 
 import gc
+import io
 import os
 import sys
 from collections.abc import Callable
@@ -43,6 +44,8 @@ def politely(work: Callable[[], None]) -> None:
     """A failure that a person can act on becomes a message, with no traceback."""
     # Imports and catalogues make millions of lasting objects, which the collector would walk again and again.
     gc.set_threshold(100_000)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # A terminal may lack a letter that a file has.
     try:
         work()
     except (KeyboardInterrupt, SystemExit) as stop:

@@ -269,3 +269,9 @@ def test_a_file_without_a_header_is_read_only_if_its_balances_bear_it_out(read):
     assert read("2026-03-02,A,5.00,105.00\n2026-03-03,B,-1.00,104.00").balanced is True
     with pytest.raises(BadInput, match="no header"):
         read("2026-03-02,A,5.00,\n2026-03-03,B,,104.00")
+
+
+@pytest.mark.parametrize(("last", "count"), [("60.00", 2), ("-350.00", 3)])
+def test_a_dated_total_is_left_out_and_a_filling_station_is_not(read, last, count):
+    rows = f"2026-03-14,ACME,100.00\n2026-03-15,FEE,-40.00\n2026-03-15,Total,{last}"
+    assert len(read(f"Date,Description,Amount\n{rows}").lines) == count

@@ -10,7 +10,7 @@ from nexus.readers.statement.dating import looks_dated
 from nexus.readers.statement.facts import account_in, says
 from nexus.readers.statement.layout import Layout, layout_named_by
 from nexus.readers.statement.movements import NOTHING
-from nexus.readers.tables.amounts import AMOUNT
+from nexus.readers.tables.amounts import AMOUNT, decimal_mark, parse_amount
 from nexus.readers.tables.grid import Row
 from nexus.readers.wording import word_lists
 
@@ -55,7 +55,20 @@ def sort_rows(rows: Sequence[Row], start: int, layout: Layout, source: str) -> S
             _check_width(row, layout, source)
             found.entries.append(row)
             last = row.number
+    if len(found.entries) > 2 and _is_dated_total(found.entries, layout):
+        found.warnings.append(
+            f"Row {found.entries.pop().number} is the total of the others, and is left out."
+        )
     return found
+
+
+def _is_dated_total(entries: Sequence[Row], layout: Layout) -> bool:
+    """Total is also a filling station, so the last row must add up as well."""
+    if not says("total", _described(entries[-1], layout)):
+        return False
+    mark = decimal_mark(row.value(column) for row in entries for column in layout.money)
+    columns = ([parse_amount(row.value(column), mark) or 0 for row in entries] for column in layout.money)
+    return all(sum(amounts[:-1]) == amounts[-1] for amounts in columns)
 
 
 def _is_note(row: Row, layout: Layout, is_dated: bool, figures: Sequence[str]) -> bool:
