@@ -10,6 +10,7 @@ from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from crews.use_cases.caller import Caller
+from nexus.domain.english import legible
 from nexus.errors import (
     BadInput,
     Conflict,
@@ -39,7 +40,7 @@ STATUS_CODES = {
 
 def refusal(error: NexusError) -> JSONResponse:
     status = next((code for kind, code in STATUS_CODES.items() if isinstance(error, kind)), 400)
-    detail = str(error).encode(errors="replace").decode()
+    detail = legible(str(error))
     return JSONResponse({"detail": detail}, status, {"WWW-Authenticate": "Bearer"} if status == 401 else None)
 
 

@@ -9,6 +9,7 @@ import typer
 
 from cli import session
 from cli.terminal import Json, say, show, table, warn
+from nexus.domain.english import legible
 from nexus.domain.knowledge.bases import Base
 
 if TYPE_CHECKING:
@@ -71,7 +72,7 @@ def _asked(text: str | None, file: Path | None) -> list[str]:
     if file and listed is None:
         raise BadInput(f"{file.name} is not text. Save it as UTF-8.")
     lines = listed.rstrip().replace("\r\n", "\n").split("\n") if listed else [text or ""]
-    return [Query(line.encode(errors="replace").decode()).text for line in lines]
+    return [Query(legible(line)).text for line in lines]
 
 
 def _each(asked: Sequence[str], replies: Iterable[R], *, headed: bool) -> Iterator[R]:

@@ -14,13 +14,13 @@ from knowledge.models.embedder import Embedder
 from knowledge.vectors import Progress
 from nexus.clock import SAST
 from nexus.digest import digest
-from nexus.domain.english import counted, some
+from nexus.domain.english import counted, legible, some
 from nexus.domain.knowledge import chunking
 from nexus.domain.knowledge.chunk import Chunk
 from nexus.errors import BadInput, Conflict, NotFound
 from nexus.readers.documents import PARSER_VERSION, is_readable, read_document
 from nexus.readers.tables.files import read_bytes
-from nexus.store.files import legible, stamp
+from nexus.store.files import stamp
 from nexus.store.knowledge import BaseStore, StoredDocument
 
 T = TypeVar("T")

@@ -4,12 +4,12 @@ import re
 import tomllib
 from collections.abc import Callable, Sequence
 from functools import cache
-from importlib.resources import files
 
 from knowledge.chunk_index import ChunkIndex
 from knowledge.shelf import Shelf
 from nexus.domain.knowledge import terms
 from nexus.domain.knowledge.query import MOST_CHARACTERS, Query
+from nexus.readers.settings_file import starter
 
 _WORD = re.compile(r"(?<![\w'’-])[A-Za-z]{2,30}(?![\w-])")
 _SHORTEST_SLIP = 6
@@ -79,7 +79,7 @@ def _nearest(word: str, indexes: Sequence[ChunkIndex]) -> str | None:
 @cache
 def _glossary() -> tuple[dict[str, str], dict[str, str]]:
     """By stem: what replaces a word, and what is added to it."""
-    tables = tomllib.loads((files("nexus") / "starter" / "glossary.toml").read_text(encoding="utf-8"))
+    tables = tomllib.loads(starter("glossary.toml").read_text(encoding="utf-8"))
     instead, also = (
         {terms.stem(word): meaning for meaning, words in tables[name].items() for word in words}
         for name in ("instead", "also")

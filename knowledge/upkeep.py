@@ -5,20 +5,19 @@ import os
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta
-from importlib.resources import files
 from pathlib import Path
 
 from pydantic import Field
 
 from nexus.clock import SAST
-from nexus.domain.english import counted, some
+from nexus.domain.english import counted, legible, some
 from nexus.domain.knowledge.bases import Base
 from nexus.domain.record import Record
 from nexus.governance.tenants import KNOWLEDGE_FILE
 from nexus.readers.documents import is_readable
-from nexus.readers.settings_file import read_settings
+from nexus.readers.settings_file import read_settings, starter
 from nexus.store.catalogue import summarise
-from nexus.store.files import is_shown, legible, stamp
+from nexus.store.files import is_shown, stamp
 from nexus.store.knowledge import BaseStore, StoredDocument
 from nexus.store.workspace import Workspace
 
@@ -83,7 +82,7 @@ def staleness(workspace: Workspace, tenant: str, bases: Iterable[Base]) -> tuple
 
 def _upkeep(store: BaseStore) -> Upkeep:
     own = store.workspace.folder(store.tenant) / KNOWLEDGE_FILE
-    path = own if own.exists() else Path(str(files("nexus"))) / "starter" / KNOWLEDGE_FILE
+    path = own if own.exists() else starter(KNOWLEDGE_FILE)
     upkeep: Upkeep = getattr(read_settings(path, _Bases).value, store.base)
     return upkeep
 

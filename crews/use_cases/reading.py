@@ -1,6 +1,5 @@
 """Show how a file is understood. This stores nothing, and needs no workspace."""
 
-from importlib.resources import files
 from pathlib import Path
 
 from nexus.clock import now
@@ -11,7 +10,7 @@ from nexus.domain.knowledge.document import Document
 from nexus.domain.money import VatTable
 from nexus.readers.bill import read_bill
 from nexus.readers.price_list import read_price_list
-from nexus.readers.settings_file import read_settings
+from nexus.readers.settings_file import read_settings, starter
 
 
 def bill(path: Path) -> Bill:
@@ -19,7 +18,7 @@ def bill(path: Path) -> Bill:
 
 
 def price_list(path: Path) -> PriceList:
-    vat = read_settings(Path(str(files("nexus"))) / "starter" / "vat.toml", VatTable)
+    vat = read_settings(starter("vat.toml"), VatTable)
     return read_price_list(path, vat=vat.value, today=now().date())
 
 

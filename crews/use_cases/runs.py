@@ -12,6 +12,7 @@ from crews.use_cases.caller import Caller
 from crews.use_cases.run_view import Run, view
 from crews.workflow import Revision, Workflow
 from nexus.digest import digest
+from nexus.domain.english import legible
 from nexus.errors import BadInput, Conflict, NotFound, validated
 from nexus.governance import events, proposals
 from nexus.governance.events import NexusEvent
@@ -174,4 +175,4 @@ def _stored(caller: Caller, crew: CrewSpec, name: str, value: object) -> StoredF
         return caller.workspace.files(caller.tenant).put(value.name, value.content)
     if inputs[name].is_file or not isinstance(value, str):
         raise BadInput(f"{name} must be {'an uploaded file' if inputs[name].is_file else 'text'}.")
-    return value.encode(errors="replace").decode()
+    return legible(value)

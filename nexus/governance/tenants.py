@@ -2,14 +2,13 @@
 
 import re
 import shutil
-from importlib.resources import files
-from pathlib import Path
 
 from sqlalchemy import Connection, select
 
 from nexus.errors import BadInput, Conflict
 from nexus.governance import audit, people
 from nexus.governance.people import Credentials, Person, Role
+from nexus.readers.settings_file import starter
 from nexus.store.tables import tenants
 from nexus.store.workspace import Workspace
 
@@ -41,5 +40,5 @@ def add(workspace: Workspace, connection: Connection, tenant: str, by: Person | 
     folder.mkdir(parents=True, exist_ok=True)
     for name in (FIRM_FILE, POLICY_FILE, RATE_BOOK_FILE, VAT_FILE, HOUSE_STYLE_FILE, KNOWLEDGE_FILE):
         if not (folder / name).exists():
-            shutil.copyfile(Path(str(files("nexus"))) / "starter" / name, folder / name)
+            shutil.copyfile(starter(name), folder / name)
     return people.add(connection, tenant, "admin", [Role.ADMIN], by, at)

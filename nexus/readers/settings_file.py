@@ -19,6 +19,11 @@ class Versioned(Generic[R]):
     version: str
 
 
+def starter(name: str) -> Path:
+    """A packaged file or folder of settings."""
+    return Path(__file__).parents[1] / "starter" / name
+
+
 def read_settings(path: Path, model: type[R]) -> Versioned[R]:
     values = _values(path)
     return Versioned(validated(model, values, path.name), _version(values))

@@ -1,7 +1,6 @@
 """The trade's vocabulary: the packaged files, extended by the firm's own."""
 
 import tomllib
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -9,12 +8,13 @@ from pydantic import ValidationError
 
 from nexus.domain.estimating.matching import Vocabulary
 from nexus.errors import BadInput, explain
+from nexus.readers.settings_file import starter
 
 
 def read_vocabulary(additions: Path | None = None) -> Vocabulary:
     """The firm's file, if it exists, adds to each list and table, and replaces single values."""
     tables: dict[str, Any] = {}
-    for packaged in sorted((files("nexus") / "starter" / "vocabulary").iterdir(), key=lambda file: file.name):
+    for packaged in sorted(starter("vocabulary").iterdir(), key=lambda file: file.name):
         if packaged.name.endswith(".toml"):
             _extend(tables, tomllib.loads(packaged.read_text(encoding="utf-8")))
     try:

@@ -25,11 +25,6 @@ def plain_name(name: str) -> str:
     return re.sub(r'[\x00-\x1f\x7f<>:"|?*]', "_", last)[-80:].strip(" .") or "file"
 
 
-def legible(text: str) -> str:
-    """A file's name may hold bytes that are no text."""
-    return text.encode(errors="replace").decode()
-
-
 def is_shown(name: str) -> bool:
     """Hidden files and Office's lock files are not documents."""
     return not name.startswith((".", "~$"))

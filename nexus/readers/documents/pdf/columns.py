@@ -11,7 +11,6 @@ from nexus.readers.tables.pdf_text import in_lines
 CANDIDATES = 6
 PROSE_WORDS = 4
 PROSE_LINES = 3
-FULL_SHARE = 0.75
 
 Flow = list[Item]
 
